@@ -1,0 +1,56 @@
+/** The search port: OpenSearch on AWS, FTS5 when embedded. It holds nothing that the table and the blobs cannot rebuild. */
+
+interface DocumentName {
+  crawlId: string;
+  pageId: string;
+  /** A write takes effect only if this is higher than that of every earlier write of the page, removals included. */
+  version: number;
+}
+
+export interface SearchDocument extends DocumentName {
+  url: string;
+  title: string;
+  headings: string[];
+  text: string;
+}
+
+export interface Removal extends DocumentName {
+  removed: true;
+}
+
+/** A parsed query. */
+export type Query =
+  | { kind: 'words'; text: string; field?: 'title' }
+  | { kind: 'site'; host: string }
+  | { kind: 'and' | 'or'; parts: Query[] }
+  | { kind: 'not'; part: Query };
+
+export interface SearchRequest {
+  query: Query;
+  /** Empty means every crawl. */
+  crawlIds: string[];
+  offset: number;
+  limit: number;
+}
+
+export interface SearchHit {
+  crawlId: string;
+  pageId: string;
+  url: string;
+  title: string;
+  snippet: string;
+  /** `[start, end]` in the snippet, in UTF-16 units. */
+  highlights: [number, number][];
+  score: number;
+}
+
+export interface SearchAnswer {
+  total: number;
+  hits: SearchHit[];
+}
+
+export interface SearchIndex {
+  /** Any number of changes. Resolves once all of them show in `search`, and throws otherwise; repeating it is harmless. */
+  write(changes: (SearchDocument | Removal)[]): Promise<void>;
+  search(request: SearchRequest): Promise<SearchAnswer>;
+}

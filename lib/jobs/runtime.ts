@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import type { Backend } from '../backend/backend.ts';
+import type { Timing } from './timing.ts';
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Resolves early, and does not throw, when the signal fires. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+export type LogFields = Record<string, string | number | boolean | null | undefined>;
+
+export interface Log {
+  info(message: string, fields?: LogFields): void;
+  warn(message: string, fields?: LogFields): void;
+  /** Work failed and will be tried again. */
+  error(message: string, error: unknown, fields?: LogFields): void;
+}
+
+/** All that the crawl logic touches of the world but the web. The simulation replaces every part. */
+export interface Runtime {
+  backend: Backend;
+  timing: Timing;
+  log: Log;
+  clock: Clock;
+  /** 16 hex digits, never the same twice. */
+  token(): string;
+}
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  sleep: (ms, signal) => setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => {}),
+};
+
+export function createRuntime(parts: Pick<Runtime, 'backend' | 'timing' | 'log'>): Runtime {
+  return { ...parts, clock: systemClock, token: () => randomBytes(8).toString('hex') };
+}

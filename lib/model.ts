@@ -1,0 +1,68 @@
+/** Crawls and pages as the API shows them, hence the snake_case. */
+
+export const PAGE_STATUSES = ['queued', 'fetched', 'redirected', 'skipped', 'failed', 'gone'] as const;
+export type PageStatus = (typeof PAGE_STATUSES)[number];
+export type Counts = Record<PageStatus, number>;
+
+export const CRAWL_STATUSES = ['running', 'paused', 'completed', 'cancelled'] as const;
+export type CrawlStatus = (typeof CRAWL_STATUSES)[number];
+
+export const STOP_REASONS = ['exhausted', 'max_pages', 'nothing_fetched'] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
+
+/** Checked, with every default filled in. */
+export interface CrawlSettings {
+  /** Normalised, each once. */
+  seed_urls: string[];
+  name: string | null;
+  scope: 'host' | 'path';
+  /** Lower-case ASCII names, or `*.example.com`. Null means the seeds' hosts, their `www.` twins, and where a seed redirects to. */
+  allowed_hosts: string[] | null;
+  include: string[];
+  exclude: string[];
+  max_depth: number;
+  max_pages: number;
+  crawl_delay_ms: number;
+  host_concurrency: number;
+  render: 'auto' | 'never' | 'always';
+  sitemaps: boolean;
+  max_bytes: number;
+}
+
+export interface Crawl extends CrawlSettings {
+  id: string;
+  status: CrawlStatus;
+  run: number;
+  created_at: string;
+  finished_at: string | null;
+  stop_reason: StopReason | null;
+  stop_message: string | null;
+  counts: Counts;
+  /** How many pages have each reason, such as `{ robots: 3, http_404: 1 }`. */
+  reasons: Record<string, number>;
+}
+
+export interface Page {
+  id: string;
+  url: string;
+  depth: number;
+  parent_url: string | null;
+  status: PageStatus;
+  reason: string | null;
+  /** The reason in words. */
+  message: string | null;
+  http_status: number | null;
+  redirect_to: string | null;
+  content_type: string | null;
+  title: string | null;
+  language: string | null;
+  rendered: boolean;
+  indexed: boolean;
+  versions: number;
+  fetched_at: string | null;
+}
+
+export interface List<T> {
+  items: T[];
+  next_cursor: string | null;
+}
