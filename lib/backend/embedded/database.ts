@@ -1,0 +1,70 @@
+import type { DatabaseSync } from 'node:sqlite';
+import { checkFormat, FORMAT_VERSION } from '../format.ts';
+import { isBusy, storageError } from './storage-error.ts';
+
+export { storageError };
+
+/** How long a write waits for another process's write to end. */
+const BUSY_TIMEOUT_MS = 30_000;
+const WAL_RETRY_MS = 5;
+/** The log is cut back to this after a burst, instead of keeping its largest size. */
+const MAX_IDLE_LOG_BYTES = 16 * 1024 * 1024;
+
+/**
+ * Opens or creates a database that several processes may use at once. A commit survives the death of its process; a
+ * power cut may undo the last commits, but leaves none half done. `user_version` holds the format version.
+ */
+export function openDatabase(file: string): DatabaseSync {
+  let db: DatabaseSync | undefined;
+  try {
+    db = new (loadSqlite().DatabaseSync)(file, { timeout: BUSY_TIMEOUT_MS });
+    const format = Number(db.prepare('PRAGMA user_version').get()?.user_version);
+    checkFormat(format, file);
+    enterWalMode(db);
+    db.exec(`PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${MAX_IDLE_LOG_BYTES}`);
+    if (format === 0) db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+    return db;
+  } catch (error) {
+    db?.close();
+    throw storageError(error, file);
+  }
+}
+
+/** Takes the write lock at the start: SQLite fails, without waiting, a transaction that reads first and writes later. */
+export function transaction<T>(db: DatabaseSync, work: () => T): T {
+  db.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    db.exec('COMMIT');
+    return result;
+  } catch (error) {
+    // After a full disk SQLite has rolled back by itself, and a second rollback would hide the cause.
+    if (db.isTransaction) db.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+/** The busy timeout does not cover this switch, so processes that race to create the file must try again. */
+function enterWalMode(db: DatabaseSync): void {
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      db.exec('PRAGMA journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!isBusy(error) || performance.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
+    }
+  }
+}
+
+/** Early releases of Node 24 print an ExperimentalWarning when this module loads. */
+function loadSqlite(): typeof import('node:sqlite') {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return process.getBuiltinModule('node:sqlite');
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}

@@ -1,0 +1,53 @@
+import { GossamerError, messageOf } from '../../errors.ts';
+
+/** SQLite's primary result codes. */
+const SQLITE = { perm: 3, busy: 5, readOnly: 8, io: 10, corrupt: 11, full: 13, cantOpen: 14, notADatabase: 26 };
+
+/** Each cause with the codes that the system and SQLite give for it. */
+const CAUSES: { codes: (string | number)[]; advice: string }[] = [
+  {
+    codes: ['ENOSPC', 'EDQUOT', 'EFBIG', SQLITE.full],
+    advice: 'the disk is full. Free some space and run the command again; what was stored is whole.',
+  },
+  {
+    codes: ['EACCES', 'EPERM', 'EROFS', SQLITE.perm, SQLITE.readOnly, SQLITE.cantOpen],
+    advice: 'it cannot be written. Check its permissions, or choose another folder with --data.',
+  },
+  {
+    codes: ['EEXIST', 'ENOTDIR'],
+    advice: 'a file stands where a folder is needed. Move the file, or choose another folder with --data.',
+  },
+  {
+    codes: [SQLITE.corrupt, SQLITE.notADatabase],
+    advice:
+      "the database is damaged or is not Gossamer's. Restore it from a copy, or choose another folder with --data.",
+  },
+  {
+    codes: ['EIO', SQLITE.io],
+    advice: 'the disk refused a read or a write. Check that it is not full or failing, and run the command again.',
+  },
+  {
+    codes: [SQLITE.busy],
+    advice: 'another process keeps the database locked. End or continue that process, and run the command again.',
+  },
+];
+
+/** What to throw for `error`: one line for the operator where storage is at fault, and else the error itself. */
+export function storageError(error: unknown, path: string): Error {
+  if (!(error instanceof Error)) return new Error(messageOf(error));
+  const code = codeOf(error);
+  const known = CAUSES.find(({ codes }) => code !== undefined && codes.includes(code));
+  if (!known && !('syscall' in error)) return error;
+  const advice = known?.advice ?? `${error.message}. Mend that, or choose another folder with --data.`;
+  return new GossamerError('storage', `Cannot use ${path}: ${advice}`, { cause: error });
+}
+
+export function isBusy(error: unknown): boolean {
+  return codeOf(error) === SQLITE.busy;
+}
+
+/** SQLite's primary result code, or the system's error name. */
+export function codeOf(error: unknown): string | number | undefined {
+  const { code, errcode } = Object(error) as { code?: string; errcode?: number };
+  return errcode === undefined ? code : errcode & 0xff;
+}
