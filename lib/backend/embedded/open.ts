@@ -1,0 +1,61 @@
+import { mkdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DatabaseSync } from 'node:sqlite';
+import { GossamerError } from '../../errors.ts';
+import type { Backend } from '../backend.ts';
+import { createFileBlobs } from './blobs.ts';
+import { call } from './call.ts';
+import { openDatabase } from './database.ts';
+import { createSqliteQueue } from './queue.ts';
+import { openFtsIndex } from './search/index.ts';
+import { codeOf, storageError } from './storage-error.ts';
+import { createSqliteTable } from './table.ts';
+
+/** Any number of processes may have one folder open. With `create: false`, a folder without data is `not_found`. */
+export function openEmbeddedBackend(folder: string, { create = true }: { create?: boolean } = {}): Backend {
+  const file = join(folder, 'gossamer.db');
+  let db: DatabaseSync | undefined;
+  try {
+    // For its owner alone: it holds keys, and pages fetched with credentials.
+    if (create) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    else requireData(file, folder);
+    db = openDatabase(file);
+    return assemble(db, file, folder);
+  } catch (error) {
+    db?.close();
+    throw storageError(error, folder);
+  }
+}
+
+function requireData(file: string, folder: string): void {
+  try {
+    statSync(file);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    throw new GossamerError('not_found', `There is no data in ${folder}. Crawl first, or name the folder with --data.`);
+  }
+}
+
+function assemble(db: DatabaseSync, file: string, folder: string): Backend {
+  const table = createSqliteTable(db, file);
+  const turns = createSqliteQueue(db, file, 'turns');
+  const documents = createSqliteQueue(db, file, 'documents');
+  const indexFile = join(folder, 'search.db');
+  const index = openFtsIndex(indexFile);
+  return {
+    table,
+    turns,
+    documents,
+    blobs: createFileBlobs(folder),
+    index: {
+      write: (changes) => call(indexFile, () => index.write(changes)),
+      search: (request) => call(indexFile, () => index.search(request)),
+    },
+    close: () =>
+      call(folder, () => {
+        if (!db.isOpen) return;
+        db.close();
+        index.close();
+      }),
+  };
+}

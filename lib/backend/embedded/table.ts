@@ -1,0 +1,104 @@
+import type { DatabaseSync } from 'node:sqlite';
+import { checkedTable } from '../checked.ts';
+import { applyChange, holds } from '../conditions.ts';
+import { checkItem, MAX_QUERY_PAGE_BYTES } from '../limits.ts';
+import type { Change, Condition, Item, ItemPage, Key, KeyRange, Put, Table } from '../table.ts';
+import { call } from './call.ts';
+import { transaction } from './database.ts';
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS items (
+    pk TEXT NOT NULL, sk TEXT NOT NULL, due_shard TEXT, due_at REAL, attributes TEXT NOT NULL, PRIMARY KEY (pk, sk)
+  ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS due ON items (due_shard, due_at) WHERE due_shard IS NOT NULL AND due_at IS NOT NULL`;
+
+const RANGE = `SELECT sk, attributes FROM items
+  WHERE pk = ? AND sk >= CAST(? AS TEXT) AND sk < CAST(? AS TEXT) ORDER BY sk`;
+
+/** No UTF-8 has this byte, so a prefix followed by it sorts after every key with that prefix. */
+const PAST_ALL_TEXT = Buffer.of(0xff);
+
+export function createSqliteTable(db: DatabaseSync, file: string): Table {
+  db.exec(SCHEMA);
+  const select = db.prepare('SELECT attributes FROM items WHERE pk = ? AND sk = ?');
+  const replace = db.prepare('INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?)');
+  const erase = db.prepare('DELETE FROM items WHERE pk = ? AND sk = ?');
+  const forwards = db.prepare(`${RANGE} LIMIT ?`);
+  const backwards = db.prepare(`${RANGE} DESC LIMIT ?`);
+  const selectDue = db.prepare('SELECT pk, sk FROM items WHERE due_shard = ? AND due_at <= ? ORDER BY due_at LIMIT ?');
+
+  function read({ pk, sk }: Key): Item | undefined {
+    const row = select.get(pk, sk);
+    return row && itemOf(pk, sk, row.attributes as string);
+  }
+
+  function put({ item, condition }: Put): boolean {
+    if (condition && !holds(condition, read(item))) return false;
+    const { pk, sk, ...attributes } = item;
+    replace.run(pk, sk, item.dueShard ?? null, item.dueAt ?? null, JSON.stringify(attributes));
+    return true;
+  }
+
+  function update(key: Key, change: Change, condition?: Condition): Item | undefined {
+    const before = read(key);
+    if (condition && !holds(condition, before)) return undefined;
+    const item = applyChange(key, before, change);
+    checkItem(item);
+    put({ item });
+    // Read back, so that the answer shares nothing with the caller's change and has no `undefined` in it.
+    return read(key);
+  }
+
+  function remove(key: Key, condition?: Condition): boolean {
+    if (condition && !holds(condition, read(key))) return false;
+    erase.run(key.pk, key.sk);
+    return true;
+  }
+
+  /** Like DynamoDB, gives a `next` whenever the page is full, even if nothing follows. */
+  function query(range: KeyRange): ItemPage {
+    const items: Item[] = [];
+    let bytes = 0;
+    for (const row of (range.reverse ? backwards : forwards).iterate(range.pk, ...boundsOf(range), range.limit)) {
+      const { sk, attributes } = row as { sk: string; attributes: string };
+      items.push(itemOf(range.pk, sk, attributes));
+      bytes += Buffer.byteLength(range.pk + sk) + Buffer.byteLength(attributes);
+      if (items.length === range.limit || bytes >= MAX_QUERY_PAGE_BYTES) return { items, next: sk };
+    }
+    return { items };
+  }
+
+  function write<T>(work: () => T): Promise<T> {
+    return call(file, () => transaction(db, work));
+  }
+
+  return checkedTable({
+    get: (key) => call(file, () => read(key)),
+    getMany: (keys) => call(file, () => keys.map(read)),
+    put: (item, condition) => write(() => put({ item, condition })),
+    putMany: (puts) => write(() => puts.forEach(put)),
+    update: (key, change, condition) => write(() => update(key, change, condition)),
+    delete: (key, condition) => write(() => remove(key, condition)),
+    deleteMany: (keys) =>
+      write(() => {
+        for (const key of keys) remove(key);
+      }),
+    query: (range) => call(file, () => query(range)),
+    due: (shard, until, limit) =>
+      call(file, () => selectDue.all(shard, until, limit).map((row) => ({ ...row }) as Key)),
+  });
+}
+
+function itemOf(pk: string, sk: string, attributes: string): Item {
+  const item: Item = JSON.parse(attributes);
+  item.pk = pk;
+  item.sk = sk;
+  return item;
+}
+
+/** The first sort key of the range, and the first one past it. */
+function boundsOf({ prefix = '', after, reverse }: KeyRange): [Buffer, Buffer] {
+  const start = Buffer.from(after && !reverse ? `${after}\0` : prefix);
+  const end = after && reverse ? Buffer.from(after) : Buffer.concat([Buffer.from(prefix), PAST_ALL_TEXT]);
+  return [start, end];
+}
