@@ -1,3 +1,6 @@
+import { isIP } from 'node:net';
+import { GossamerError } from './errors.ts';
+
 /** Settings of whoever runs Gossamer. No request can change them. */
 export interface OperatorSettings {
   /** Lets requests reach loopback and private ranges, but never link-local ones. */
@@ -8,4 +11,68 @@ export interface OperatorSettings {
   contactUrl?: string;
   /** The lowest delay between requests to a host. Unset, it is 100 ms for public hosts and 0 for allowed private ones. */
   minDelayMs?: number;
+}
+
+/** A setting's two spellings. Lists are separated by commas in a variable, and repeat their flag. */
+export const OPERATOR_NAMES = {
+  allowPrivate: { flag: '--allow-private', variable: 'GOSSAMER_ALLOW_PRIVATE' },
+  allowCidrs: { flag: '--allow-cidr', variable: 'GOSSAMER_ALLOW_CIDRS' },
+  contactUrl: { flag: '--contact-url', variable: 'GOSSAMER_CONTACT_URL' },
+  minDelayMs: { flag: '--min-delay-ms', variable: 'GOSSAMER_MIN_DELAY_MS' },
+} as const satisfies Record<keyof OperatorSettings, { flag: string; variable: string }>;
+
+export const MAX_DELAY_MS = 3_600_000;
+const MAX_CONTACT_URL_LENGTH = 200;
+
+/** Throws `invalid`, naming flag and variable, for a value that makes no sense. An empty variable counts as unset. */
+export function operatorFromEnv(env: Record<string, string | undefined>): OperatorSettings {
+  const typed = (setting: keyof OperatorSettings): string => env[OPERATOR_NAMES[setting].variable]?.trim() ?? '';
+  const ranges = typed('allowCidrs').split(/[\s,]+/);
+  return {
+    allowPrivate: parseAllowPrivate(typed('allowPrivate')),
+    allowCidrs: [...new Set(ranges.filter(Boolean).map(parseCidr))],
+    ...(typed('contactUrl') && { contactUrl: parseContactUrl(typed('contactUrl')) }),
+    ...(typed('minDelayMs') && { minDelayMs: parseMinDelay(typed('minDelayMs')) }),
+  };
+}
+
+/** Leaves out what is at its default. */
+export function operatorToEnv(settings: OperatorSettings): Record<string, string> {
+  const env: Record<string, string> = {};
+  for (const [setting, { variable }] of Object.entries(OPERATOR_NAMES)) {
+    const value = settings[setting as keyof OperatorSettings];
+    const text = value === undefined || value === false ? '' : String(value);
+    if (text) env[variable] = text;
+  }
+  return env;
+}
+
+function refuse(setting: keyof OperatorSettings, typed: string, expected: string): never {
+  const { flag, variable } = OPERATOR_NAMES[setting];
+  throw new GossamerError('invalid', `${flag} (${variable}) must be ${expected}, not ${JSON.stringify(typed)}`);
+}
+
+function parseAllowPrivate(typed: string): boolean {
+  if (/^(true|1|yes)$/i.test(typed)) return true;
+  if (/^(false|0|no|)$/i.test(typed)) return false;
+  return refuse('allowPrivate', typed, 'true or false');
+}
+
+function parseCidr(typed: string): string {
+  const [, address = '', bits] = /^([\da-f.:]+)\/(\d{1,3})$/i.exec(typed) ?? [];
+  const family = isIP(address);
+  if (family && Number(bits) <= (family === 4 ? 32 : 128)) return typed;
+  return refuse('allowCidrs', typed, 'an address range such as 10.1.0.0/16, or 10.1.2.3/32 for one address');
+}
+
+function parseContactUrl(typed: string): string {
+  // The parsed form is ASCII with no line breaks, and so is safe in a header.
+  const href = URL.canParse(typed) ? new URL(typed).href : '';
+  if (/^(https?|mailto):./.test(href) && href.length <= MAX_CONTACT_URL_LENGTH) return href;
+  return refuse('contactUrl', typed, `an http, https or mailto URL of at most ${MAX_CONTACT_URL_LENGTH} characters`);
+}
+
+function parseMinDelay(typed: string): number {
+  if (/^\d+$/.test(typed) && Number(typed) <= MAX_DELAY_MS) return Number(typed);
+  return refuse('minDelayMs', typed, `a whole number from 0 to ${MAX_DELAY_MS}`);
 }

@@ -1,0 +1,7 @@
+/** Vitest calls this after the summary, where a reader of the results will see it. */
+export function teardown(): void {
+  if (!process.env.OPENSEARCH_URL) {
+    console.log('Left out: the suites that need OpenSearch. Set OPENSEARCH_URL, or run .ci/run, which starts one.');
+  }
+  console.log('Left out of `npm test`: the files named *.slow.test.ts. `npm run test:slow` runs them.');
+}
