@@ -1,0 +1,79 @@
+import {
+  DeleteObjectsCommand,
+  GetObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  type S3Client,
+} from '@aws-sdk/client-s3';
+import type { BlobPage, Blobs, ByteRange } from '../blobs.ts';
+import { checkedBlobs } from '../checked.ts';
+import { MAX_BLOB_KEYS_PER_CALL } from '../limits.ts';
+import { chunks, inParallel, untilDone } from './batches.ts';
+import { ATTEMPT_TIMEOUT_MS, failure, isNamed, request } from './client.ts';
+
+/** An attempt's time limit covers the upload, so it grows with the size. */
+const MIN_UPLOAD_BYTES_PER_MS = 2_000;
+const SLOW_DELETE_MS = 20_000;
+const PASSING_ERRORS = ['InternalError', 'SlowDown', 'ServiceUnavailable'];
+
+/** The role needs `s3:ListBucket` even to read: without it S3 answers 403, not 404, for a missing key. */
+export function createS3Blobs(client: S3Client, Bucket: string): Blobs {
+  const resource = `the S3 bucket ${Bucket}`;
+
+  async function put(Key: string, Body: Uint8Array): Promise<void> {
+    const command = new PutObjectCommand({ Bucket, Key, Body });
+    const requestTimeout = ATTEMPT_TIMEOUT_MS + Math.ceil(Body.length / MIN_UPLOAD_BYTES_PER_MS);
+    await request(resource, (options) => client.send(command, { ...options, requestTimeout }));
+  }
+
+  function get(Key: string, range?: ByteRange): Promise<Buffer | undefined> {
+    // HTTP cannot ask for no bytes, and S3 answers a backward range with the whole object.
+    const Range = range && `bytes=${range.offset}-${range.offset + Math.max(range.length, 1) - 1}`;
+    return request(resource, async (options) => {
+      try {
+        const { Body } = await client.send(new GetObjectCommand({ Bucket, Key, Range }), options);
+        const bytes = (await Body?.transformToByteArray()) ?? new Uint8Array();
+        return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).subarray(0, range?.length);
+      } catch (error) {
+        if (isNamed(error, 'NoSuchKey')) return undefined;
+        if (isNamed(error, 'InvalidRange')) return Buffer.alloc(0);
+        throw error;
+      }
+    });
+  }
+
+  async function list(Prefix: string, { after, limit }: { after?: string; limit: number }): Promise<BlobPage> {
+    const keys: string[] = [];
+    let ContinuationToken: string | undefined;
+    // S3 may cut a page short before its first key, and then there is no key to go on from.
+    do {
+      const input = { Bucket, Prefix, StartAfter: after || undefined, MaxKeys: limit, ContinuationToken };
+      const page = await request(resource, (options) => client.send(new ListObjectsV2Command(input), options));
+      keys.push(...(page.Contents ?? []).map(({ Key }) => String(Key)));
+      if (!page.IsTruncated) return { keys };
+      ContinuationToken = page.NextContinuationToken;
+    } while (keys.length === 0);
+    return { keys, next: keys.at(-1) };
+  }
+
+  async function attemptDelete(keys: string[]): Promise<string[]> {
+    const command = new DeleteObjectsCommand({
+      Bucket,
+      Delete: { Objects: keys.map((Key) => ({ Key })), Quiet: true },
+    });
+    const { Errors = [] } = await request(resource, (options) =>
+      client.send(command, { ...options, requestTimeout: SLOW_DELETE_MS }),
+    );
+    const refused = Errors.find(({ Code = '' }) => !PASSING_ERRORS.includes(Code));
+    if (refused) throw failure(resource, String(refused.Code));
+    return Errors.map(({ Key }) => String(Key));
+  }
+
+  return checkedBlobs({
+    put,
+    get,
+    list,
+    delete: (keys) =>
+      inParallel(chunks(keys, MAX_BLOB_KEYS_PER_CALL), (batch) => untilDone(resource, batch, attemptDelete)),
+  });
+}

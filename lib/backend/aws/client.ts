@@ -1,0 +1,85 @@
+/** What every SDK client shares: where it connects, how long it waits, and how its failures read. */
+
+import { GossamerError, messageOf } from '../../errors.ts';
+
+export type Env = Record<string, string | undefined>;
+
+const MAX_ATTEMPTS = 5;
+const CONNECT_TIMEOUT_MS = 3_000;
+/** Until the answer's headers. Without it the SDK waits for ever on a connection that died in silence. */
+export const ATTEMPT_TIMEOUT_MS = 6_000;
+/** A whole call, with its retries and the answer's body. */
+const CALL_TIMEOUT_MS = 60_000;
+/** For each client. A Lambda function has 1,024 descriptors in all. */
+const MAX_SOCKETS = 100;
+
+interface ClientConfig {
+  region?: string;
+  endpoint?: string;
+  credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+  maxAttempts: number;
+  requestHandler: Record<string, unknown>;
+}
+
+/** The SDK reads these variables from `process.env` alone, so they are handed to it. */
+export function clientConfig(service: 'DYNAMODB' | 'SQS' | 'S3' | 'SECRETS_MANAGER', env: Env): ClientConfig {
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
+  const agent = { keepAlive: true, maxSockets: MAX_SOCKETS };
+  return {
+    region: env.AWS_REGION,
+    endpoint: env[`AWS_ENDPOINT_URL_${service}`] || env.AWS_ENDPOINT_URL || undefined,
+    credentials:
+      accessKeyId && secretAccessKey
+        ? { accessKeyId, secretAccessKey, sessionToken: env.AWS_SESSION_TOKEN }
+        : undefined,
+    maxAttempts: MAX_ATTEMPTS,
+    requestHandler: {
+      connectionTimeout: CONNECT_TIMEOUT_MS,
+      requestTimeout: ATTEMPT_TIMEOUT_MS,
+      throwOnRequestTimeout: true,
+      httpAgent: agent,
+      httpsAgent: agent,
+    },
+  };
+}
+
+/** Runs one SDK call within its time limit. A failure becomes one line that names the `resource`. */
+export async function request<T>(
+  resource: string,
+  send: (options: { abortSignal: AbortSignal }) => Promise<T>,
+): Promise<T> {
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), CALL_TIMEOUT_MS);
+  try {
+    return await send({ abortSignal: deadline.signal });
+  } catch (error) {
+    const reason = deadline.signal.aborted ? `no answer in ${CALL_TIMEOUT_MS / 1000} s` : describe(error);
+    throw failure(resource, reason, error);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function failure(resource: string, reason: string, cause?: unknown): GossamerError {
+  const code = isNamed(cause, 'ValidationException') ? 'invalid' : 'unavailable';
+  return new GossamerError(code, `A call to ${resource} failed: ${reason}`, { cause });
+}
+
+/** Undefined where the call fails with one of the errors that are an answer, such as a failed condition. */
+export async function unless<T>(names: string[], attempt: Promise<T>): Promise<T | undefined> {
+  try {
+    return await attempt;
+  } catch (error) {
+    if (names.some((name) => isNamed(error, name))) return undefined;
+    throw error;
+  }
+}
+
+export function isNamed(error: unknown, name: string): boolean {
+  return error instanceof Error && error.name === name;
+}
+
+function describe(error: unknown): string {
+  const name = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
+  return `${name}${messageOf(error)}`.replace(/\s+/g, ' ');
+}
