@@ -1,0 +1,25 @@
+import { isUtf8 } from 'node:buffer';
+import { decodeBuffer } from 'encoding-sniffer';
+
+/** Browsers look ahead 1,024 bytes, but start again when they meet a later declaration. */
+const DECLARATION_BYTES = 65_536;
+const BYTE_ORDER_MARK_BYTES = 3;
+
+/**
+ * Decodes as the WHATWG standards do: by byte order mark, then `charset`, then a declaration in the markup.
+ * Undeclared bytes are UTF-8 where they are valid as such, else windows-1252.
+ */
+export function decodeText(body: Uint8Array, charset: string | undefined, isMarkup: boolean): string {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+  const defaultEncoding = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+  try {
+    return decodeBuffer(bytes, {
+      transportLayerEncodingLabel: charset,
+      defaultEncoding,
+      maxBytes: isMarkup ? DECLARATION_BYTES : BYTE_ORDER_MARK_BYTES,
+    });
+  } catch {
+    // Retired labels such as ISO-2022-KR have no decoder. Their ASCII, and so their links, can still be read.
+    return new TextDecoder(defaultEncoding).decode(bytes);
+  }
+}

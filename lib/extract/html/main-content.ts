@@ -1,0 +1,131 @@
+import type { Document, Element, ParentNode } from 'domhandler';
+import { type Region, subtract, surveyPage, type Tally } from './survey.ts';
+
+/** A view of a tree, which itself stays whole for other readers. */
+export interface Content {
+  roots: ParentNode[];
+  /** Left out, with all that they hold. */
+  omitted: ReadonlySet<Element>;
+}
+
+/** Less than this is a label or a notice, not a page's content. */
+const MIN_CONTENT_CHARS = 200;
+const TABLE_OF_CONTENTS = /(?:^|[^a-z])(?:toc|contents)(?:[^a-z]|$)/i;
+
+type Area = Tally & { regions: Region[] };
+
+/** What stays of an area, and the outermost regions that go. */
+interface Pruned {
+  kept: Tally;
+  dropped: Region[];
+  /** Those kept that are `main` landmarks or titles, outermost only. */
+  landmarks: Region[];
+}
+
+export function findMainContent(document: Document): Content {
+  const page = surveyPage(document);
+  const whole = prune(page);
+  const mains = whole.landmarks.filter((region) => region.signal === 'main' && region.chars > 0);
+  const mainChars = mains.reduce((sum, main) => sum + main.chars, 0);
+  // Some templates close `main` early, or put it around a caption.
+  const trustsMain = mainChars >= MIN_CONTENT_CHARS || (mainChars > 0 && proseOf(whole.kept) < 5 * MIN_CONTENT_CHARS);
+
+  const omitted = page.furniture;
+  const dropped = trustsMain ? mains.flatMap((main) => dispensable(prune(main))) : dispensable(whole);
+  for (const region of dropped) omitted.add(region.element);
+  const roots: ParentNode[] = trustsMain ? mains.map((main) => main.element) : [document];
+
+  // A page's title often stands in a banner above its content.
+  const isTitled = (trustsMain ? mains : whole.landmarks).some((region) => findTitle([region]));
+  const title = isTitled ? undefined : findTitle(trustsMain ? page.regions : dropped);
+  if (!title || title.linkChars > 0) return { roots, omitted };
+  for (const hidden of title.regions) omitted.add(hidden.element);
+  return { roots: [title.element, ...roots], omitted };
+}
+
+function prune(area: Area): Pruned {
+  const pruned: Pruned = { kept: area, dropped: [], landmarks: [] };
+  const visit = (regions: Region[], isInMain: boolean): void => {
+    for (const region of regions) {
+      if (isBoilerplate(region, area)) {
+        pruned.dropped.push(region);
+        if (region.signal !== 'hidden') pruned.kept = subtract(pruned.kept, region);
+        continue;
+      }
+      if (!isInMain && (region.signal === 'main' || region.signal === 'title')) pruned.landmarks.push(region);
+      visit(region.regions, isInMain || region.signal === 'main');
+    }
+  };
+  visit(area.regions, false);
+  return pruned;
+}
+
+function isBoilerplate(region: Region, area: Tally): boolean {
+  const { signal, within } = region;
+  if (signal === 'hidden') return true;
+  if (signal === 'main' || signal === 'title' || wrapsContent(region, area)) return false;
+  const isMostlyLinks = region.linkChars * 2 > region.chars;
+  const isInText = within !== '' && within !== 'main';
+  switch (signal) {
+    case 'header':
+      return within === '' || (isMostlyLinks && region.headingChars === 0);
+    case 'footer':
+      return within !== 'blockquote' && within !== 'figure' && (within !== 'section' || isMostlyLinks);
+    case 'aside':
+      return !isInText || isMostlyLinks;
+    case 'menu':
+      return isMostlyLinks && region.marks === 0;
+    case 'consent':
+      return region.buttons > 0 && region.marks === 0;
+    case 'linkBar':
+      // Links above the first heading are a menu only on a page that has more to say below it.
+      return (
+        within === '' && region.linkChars > 0.8 * region.chars && area.headingChars > 0 && proseOf(area) > region.chars
+      );
+    default:
+      return true;
+  }
+}
+
+/** Layout classes and tags that were never closed put the content itself under a misleading name. */
+function wrapsContent(region: Region, area: Tally): boolean {
+  if (region.mains > 0) return true;
+  if (proseOf(region) * 2 <= proseOf(area)) return false;
+  if (region.marks > 0) return region.marks === area.marks && proseOf(region) > region.headingChars * 2;
+  const isLayoutName = region.element.name === 'div' && region.signal !== 'clutter' && region.signal !== 'consent';
+  return (
+    isLayoutName && area.marks + area.mains === 0 && proseOf(region) > Math.max(MIN_CONTENT_CHARS, 0.8 * proseOf(area))
+  );
+}
+
+/** The dropped regions, less those without which the page would say nothing. */
+function dispensable({ kept, dropped }: Pruned): Region[] {
+  const hasText = kept.chars > kept.headingChars;
+  const isLink = (region: Region): boolean => ['navigation', 'menu', 'linkBar'].includes(region.signal);
+  const wanted = (region: Region): boolean => {
+    if (hasText) return isLink(region) && region.chars > kept.chars && isTableOfContents(region.element);
+    if (region.signal === 'hidden') return kept.chars === 0 && region.chars >= MIN_CONTENT_CHARS;
+    if (kept.chars > 0) return isLink(region) && region.links > 1;
+    return region.signal !== 'clutter' && region.signal !== 'consent';
+  };
+  return dropped.flatMap((region) =>
+    wanted(region) ? prune(region).dropped.filter((each) => !isLink(each)) : [region],
+  );
+}
+
+function findTitle(regions: Region[]): Region | undefined {
+  for (const region of regions) {
+    if (region.signal === 'title') return region;
+    const inner = (region.signal === 'header' || region.signal === 'main') && findTitle(region.regions);
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+function isTableOfContents({ attribs }: Element): boolean {
+  return TABLE_OF_CONTENTS.test(`${attribs.role} ${attribs.class} ${attribs.id} ${attribs['aria-label']}`);
+}
+
+function proseOf(tally: Tally): number {
+  return tally.chars - tally.linkChars;
+}

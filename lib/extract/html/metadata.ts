@@ -1,0 +1,82 @@
+import type { Document, Element, ParentNode } from 'domhandler';
+import { isElement, isText, tokensOf } from './elements.ts';
+
+/** What a page says about itself, as written. */
+export interface Metadata {
+  title?: string;
+  base?: string;
+  language?: string;
+  /** The contents of its meta elements, by lower-case `name`, `property` or `http-equiv`. */
+  meta: Map<string, string[]>;
+  /** The addresses of pages that it links to without `nofollow`, in document order. */
+  hrefs: string[];
+}
+
+const PAGE_RELATIONS = new Set(['next', 'prev', 'previous', 'alternate']);
+const LANGUAGE_TAG = /^[a-z]{2,3}(?:-[a-z\d]{1,8}){0,4}$/;
+
+export function readMetadata(document: Document): Metadata {
+  const metadata: Metadata = { meta: new Map(), hrefs: [] };
+  visit(document, metadata, false);
+  return metadata;
+}
+
+export function languageOf({ language, meta }: Metadata): string | null {
+  const claims = [language, ...['content-language', 'dc.language', 'og:locale'].map((name) => meta.get(name)?.[0])];
+  const tags = claims.map((claim) => claim?.split(',', 1)[0]?.trim().toLowerCase().replaceAll('_', '-') ?? '');
+  return tags.find((tag) => LANGUAGE_TAG.test(tag) && tag !== 'und') ?? null;
+}
+
+function visit(parent: ParentNode, metadata: Metadata, isInSvg: boolean): void {
+  for (const node of parent.children) {
+    if (!isElement(node) || node.name === 'template') continue;
+    const { attribs } = node;
+    switch (node.name) {
+      case 'a':
+      case 'area':
+        addHref(metadata, attribs.href ?? attribs['xlink:href'], attribs.rel);
+        break;
+      case 'frame':
+      case 'iframe':
+        addHref(metadata, attribs.src, undefined);
+        break;
+      case 'link':
+        if (namesPage(node)) addHref(metadata, attribs.href, attribs.rel);
+        break;
+      case 'meta':
+        addMeta(metadata, node);
+        break;
+      case 'base':
+        metadata.base ??= attribs.href;
+        break;
+      case 'title':
+        if (!isInSvg) metadata.title ??= node.children.find(isText)?.data;
+        break;
+      case 'html':
+      case 'body':
+        metadata.language ||= attribs.lang || attribs['xml:lang'];
+    }
+    visit(node, metadata, isInSvg || node.name === 'svg');
+  }
+}
+
+function addHref(metadata: Metadata, href: string | undefined, rel: string | undefined): void {
+  if (href && !tokensOf(rel).includes('nofollow')) metadata.hrefs.push(href);
+}
+
+/** Translations and further pages count. Feeds, alternate style sheets and copies for other media do not. */
+function namesPage({ attribs }: Element): boolean {
+  const relations = tokensOf(attribs.rel);
+  if (relations.includes('stylesheet') || relations.includes('icon') || attribs.media) return false;
+  return relations.some((relation) => PAGE_RELATIONS.has(relation)) && /^$|html/i.test(attribs.type ?? '');
+}
+
+function addMeta({ meta }: Metadata, { attribs, parent }: Element): void {
+  let name = (attribs['http-equiv'] ?? attribs.name ?? attribs.property)?.trim().toLowerCase();
+  if (!name || attribs.content === undefined || (name === 'refresh' && !attribs['http-equiv'])) return;
+  // A browser with scripts stays on the page, and so must not be sent to a "please enable JavaScript" notice.
+  if (name === 'refresh' && parent && isElement(parent) && parent.name === 'noscript') name = 'noscript refresh';
+  const values = meta.get(name);
+  if (values) values.push(attribs.content);
+  else meta.set(name, [attribs.content]);
+}

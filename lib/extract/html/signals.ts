@@ -1,0 +1,129 @@
+/** What an element's own tag and attributes suggest about it. `main-content.ts` weighs that against what it holds. */
+import type { Element } from 'domhandler';
+import { BOXES, tokensOf, wordSet } from './elements.ts';
+
+export type Signal =
+  /** Never text to read. */
+  | 'furniture'
+  | 'hidden'
+  | 'main'
+  | 'navigation'
+  | 'header'
+  | 'footer'
+  | 'aside'
+  /** Breadcrumbs, cookie banners, advertisements and dialogs, whatever they hold. */
+  | 'clutter'
+  /** Clutter if it asks for a click: a recipe and an RFC speak of cookies too. */
+  | 'consent'
+  /** Navigation if it is mostly links: a restaurant has a menu too. */
+  | 'menu';
+
+const FURNITURE: ReadonlySet<string> = new Set([
+  ...BOXES,
+  ...wordSet('script style template title noembed noframes datalist rt rp annotation annotation-xml'),
+]);
+
+function signalMap(groups: Partial<Record<Signal, string>>): Map<string, Signal> {
+  const entries = Object.entries(groups) as [Signal, string][];
+  return new Map(entries.flatMap(([signal, words]) => [...wordSet(words)].map((word) => [word, signal] as const)));
+}
+
+const BY_TAG = signalMap({
+  main: 'main',
+  navigation: 'nav',
+  header: 'header',
+  footer: 'footer',
+  aside: 'aside',
+  clutter: 'dialog search',
+  hidden: 'noscript',
+});
+const BY_ROLE = signalMap({
+  main: 'main',
+  navigation: 'navigation menu menubar doc-toc',
+  header: 'banner',
+  footer: 'contentinfo',
+  aside: 'complementary',
+  clutter: 'dialog alertdialog search toolbar tooltip',
+});
+const BY_WORD = signalMap({
+  navigation: 'navbar navigation navheader navfooter topnav sidenav subnav pagination pager',
+  header: 'header masthead topbar',
+  footer: 'footer',
+  aside: 'sidebar',
+  clutter: 'breadcrumb breadcrumbs advert advertisement ads adsbygoogle tagline newsletter searchbox',
+  consent: 'cookie cookies consent gdpr cookieconsent cookiebanner cookiebar cookienotice',
+  menu: 'nav menu mainmenu submenu menubar toolbar share sharing social related ad skip',
+});
+/** `site-footer` is a footer, but `has-sidebar` is no sidebar and `card-header` heads no page. */
+const QUALIFIERS = wordSet(`site page global main primary secondary top bottom left right mobile desktop sticky js c l
+  wrapper wrap container inner outer area bar box block column col region links list trail slot signup`);
+const BANNER_WORDS = wordSet('banner notice bar popup modal dialog overlay notification warning consent law');
+const NAMED_CONTAINERS = wordSet('div section aside ul ol table td form p center');
+
+const FURNITURE_CLASS =
+  /(?:^|\s)(?:headerlink|linenos?|line-numbers-rows|gutter-numbers|skip-link|skip-to-content|sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/i;
+const HIDDEN_CLASS = /(?:^|\s)(?:hidden|d-none|is-hidden)(?:\s|$)/;
+const SHOWN_WHEN_WIDE = /(?:^|\s)(?:(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none))/;
+const HIDDEN_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+const NOTE = /note|admonition|callout|alert|warning|tip|topic/i;
+
+/** Pages repeat a few class lists thousands of times, so each reader judges each list once. */
+export function signalReader(): (element: Element) => Signal | undefined {
+  const byClass = new Map<string, { own?: Signal; asContainer?: Signal }>();
+  const judgeClass = (names: string): { own?: Signal; asContainer?: Signal } => {
+    let signals = byClass.get(names);
+    if (!signals) {
+      const isHidden = HIDDEN_CLASS.test(names) && !SHOWN_WHEN_WIDE.test(names);
+      const own = FURNITURE_CLASS.test(names) ? 'furniture' : isHidden ? 'hidden' : undefined;
+      signals = { own, asContainer: signalOfNames(names) };
+      byClass.set(names, signals);
+    }
+    return signals;
+  };
+
+  return (element) => {
+    const { name, attribs } = element;
+    // An accordion's question is the label of a button, often within a heading.
+    if (FURNITURE.has(name)) return name === 'button' && isHeadingButton(element) ? undefined : 'furniture';
+    // Scripts unhide a whole page once it has loaded.
+    if (name === 'body' || name === 'html') return undefined;
+    const classes = attribs.class ? judgeClass(attribs.class) : undefined;
+    if (classes?.own === 'furniture') return 'furniture';
+    // The tabs that are not in front hold content all the same.
+    if ((classes?.own || isHidden(attribs)) && attribs.role !== 'tabpanel') return 'hidden';
+    const byRole = attribs.role && BY_ROLE.get(tokensOf(attribs.role.trim())[0] ?? '');
+    if (byRole) return byRole;
+    if (name === 'aside' && NOTE.test(`${attribs.role} ${attribs.class}`)) return undefined;
+    if (name === 'img') return /(?:^|\s)(?:site-)?logo(?:\s|$)/.test(attribs.class ?? '') ? 'furniture' : undefined;
+    if (!NAMED_CONTAINERS.has(name)) return BY_TAG.get(name);
+    const byName = classes?.asContainer ?? (attribs.id && name !== 'section' ? signalOfNames(attribs.id) : undefined);
+    return byName === 'clutter' ? byName : (BY_TAG.get(name) ?? byName);
+  };
+}
+
+function isHeadingButton({ parent }: Element): boolean {
+  return /^(?:h[1-6]|dt|summary)$/.test((parent as Element).name);
+}
+
+function isHidden(attribs: Element['attribs']): boolean {
+  if (attribs.hidden !== undefined) return attribs.hidden !== 'until-found';
+  return attribs['aria-hidden'] === 'true' || (attribs.style !== undefined && HIDDEN_STYLE.test(attribs.style));
+}
+
+function signalOfNames(names: string): Signal | undefined {
+  let weakSignal: Signal | undefined;
+  for (const name of tokensOf(names.replace(/([a-z])([A-Z])/g, '$1-$2'))) {
+    const words = name.split(/[-_\d]+/).filter(Boolean);
+    const signal = words.map((word) => BY_WORD.get(word)).find(Boolean);
+    if (!signal || words.some((word) => /^(?:has|with|without|no|category|tag)$/.test(word))) continue;
+    if (signal === 'consent') {
+      if (words.length > 1 && words.slice(1).some((word) => BANNER_WORDS.has(word))) return 'clutter';
+      weakSignal = signal;
+    } else if (signal !== 'menu' && words.every((word) => BY_WORD.has(word) || QUALIFIERS.has(word))) {
+      return signal;
+    } else if (signal !== 'header') {
+      weakSignal ??= 'menu';
+    }
+  }
+  return weakSignal;
+}

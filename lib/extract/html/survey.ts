@@ -1,0 +1,114 @@
+import type { Document, Element, ParentNode } from 'domhandler';
+import { HEADINGS, isElement, isText, wordSet } from './elements.ts';
+import { type Signal, signalReader } from './signals.ts';
+
+/** Amounts within a part of a page. Characters are counted without white space. */
+export interface Tally {
+  chars: number;
+  linkChars: number;
+  headingChars: number;
+  links: number;
+  buttons: number;
+  /** `h1` and `article` elements, which mark where the content is. */
+  marks: number;
+  mains: number;
+}
+
+/** An element that may be the content or may have to be left out. */
+export interface Region extends Tally {
+  element: Element;
+  /** `title` is an `h1`; `linkBar` is a block of links that comes before any heading. */
+  signal: Signal | 'title' | 'linkBar';
+  /** The innermost element around it that gives a header, footer or aside a narrower meaning. */
+  within: string;
+  /** The outermost regions inside it. */
+  regions: Region[];
+}
+
+export interface Survey extends Tally {
+  regions: Region[];
+  /** Elements that are never text to read. */
+  furniture: Set<Element>;
+}
+
+const SECTIONING = wordSet('article section blockquote figure');
+const LINK_BARS = wordSet('div ul p table td center');
+const MIN_BAR_LINKS = 3;
+const PERMALINK_TEXT = /^\s*(?:[¶#§]|🔗)\s*$/u;
+
+/** Measures a page in one pass. Hidden text counts for its own region alone. */
+export function surveyPage(document: Document): Survey {
+  const signalOf = signalReader();
+  const furniture = new Set<Element>();
+  const regions: Region[] = [];
+  let total: Tally = { chars: 0, linkChars: 0, headingChars: 0, links: 0, buttons: 0, marks: 0, mains: 0 };
+
+  function visitChildren(parent: ParentNode, within: string, isInLink: boolean, isInHeading: boolean): void {
+    for (const node of parent.children) {
+      if (isElement(node)) visit(node, within, isInLink, isInHeading);
+      else if (isText(node)) {
+        const chars = countVisible(node.data);
+        total.chars += chars;
+        if (isInHeading) total.headingChars += chars;
+        if (isInLink) total.linkChars += chars;
+      }
+    }
+  }
+
+  function visit(element: Element, within: string, isInLink: boolean, isInHeading: boolean): void {
+    const { name } = element;
+    const isLink = name === 'a' && element.attribs.href !== undefined;
+    let signal: Region['signal'] | undefined = signalOf(element);
+    if (signal === 'furniture' || (isLink && isPermalink(element))) {
+      if (name === 'button' || name === 'input') total.buttons++;
+      furniture.add(element);
+      return;
+    }
+    if (name === 'h1') signal ??= 'title';
+    else if (total.headingChars === 0 && LINK_BARS.has(name)) signal ??= 'linkBar';
+    const before = signal && { ...total };
+    const firstInner = regions.length;
+
+    if (isLink) total.links++;
+    if (name === 'h1' || name === 'article') total.marks++;
+    if (signal === 'main') total.mains++;
+    const inner = SECTIONING.has(name) ? name : signal === 'main' ? 'main' : within;
+    visitChildren(element, inner, isInLink || isLink, isInHeading || HEADINGS.has(name));
+
+    if (!signal || !before) return;
+    if (signal === 'linkBar' && (total.headingChars > 0 || total.links - before.links < MIN_BAR_LINKS)) return;
+    regions.push({ element, signal, within, regions: regions.splice(firstInner), ...subtract(total, before) });
+    if (signal === 'hidden') total = before;
+  }
+
+  visitChildren(document, '', false, false);
+  return { regions, furniture, ...total };
+}
+
+export function subtract(whole: Tally, part: Tally): Tally {
+  return {
+    chars: whole.chars - part.chars,
+    linkChars: whole.linkChars - part.linkChars,
+    headingChars: whole.headingChars - part.headingChars,
+    links: whole.links - part.links,
+    buttons: whole.buttons - part.buttons,
+    marks: whole.marks - part.marks,
+    mains: whole.mains - part.mains,
+  };
+}
+
+function isPermalink({ attribs, children }: Element): boolean {
+  const [only] = children;
+  return (
+    !!attribs.href?.includes('#') && children.length === 1 && !!only && isText(only) && PERMALINK_TEXT.test(only.data)
+  );
+}
+
+function countVisible(text: string): number {
+  let count = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code > 0x20 && code !== 0xa0) count++;
+  }
+  return count;
+}

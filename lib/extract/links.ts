@@ -1,0 +1,46 @@
+import { normaliseUrl } from '../web/url.ts';
+
+export const MAX_LINKS = 10_000;
+/** A refresh that waits longer gives time to read the page, so it is only a link. */
+export const MAX_REDIRECT_DELAY_SECONDS = 1;
+const MAX_BASE_CHARS = 2048;
+
+export interface Refresh {
+  url: string;
+  isImmediate: boolean;
+}
+
+/** The address that a page's relative links start from. */
+export function baseUrlOf(href: string | undefined, pageUrl: string): string {
+  const base = href === undefined ? null : URL.parse(href, pageUrl);
+  return base && /^https?:$/.test(base.protocol) && base.href.length <= MAX_BASE_CHARS ? base.href : pageUrl;
+}
+
+/** The first `MAX_LINKS` distinct pages among `hrefs`. */
+export function resolveLinks(hrefs: string[], base: string): string[] {
+  const tried = new Set(['']);
+  const links = new Set<string>();
+  for (const href of hrefs) {
+    const [target] = splitFragment(href);
+    if (tried.has(target)) continue;
+    tried.add(target);
+    const url = normaliseUrl(target, base);
+    if (url && links.add(url).size === MAX_LINKS) break;
+  }
+  return [...links];
+}
+
+export function splitFragment(href: string): [target: string, fragment: string] {
+  const trimmed = href.trim();
+  const hash = trimmed.indexOf('#');
+  return hash < 0 ? [trimmed, ''] : [trimmed.slice(0, hash), trimmed.slice(hash)];
+}
+
+/** Reads `5; url='next.html'` as the HTML standard does. Undefined where it names no address. */
+export function parseRefresh(content: string, base: string): Refresh | undefined {
+  const match = /^\s*([\d.]+)(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is.exec(content);
+  const href = match?.[2] ?? match?.[3] ?? match?.[4];
+  const url = href && resolveLinks([href], base)[0];
+  if (!url) return undefined;
+  return { url, isImmediate: Number.parseInt(`0${match?.[1]}`, 10) <= MAX_REDIRECT_DELAY_SECONDS };
+}

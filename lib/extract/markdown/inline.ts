@@ -1,0 +1,151 @@
+import { collapseSpace } from '../strings.ts';
+import type { AddressBudget } from './destinations.ts';
+import { codeSpan, escapeText } from './escape.ts';
+
+/** Text carries its style, and is not nested in it, because HTML lets a link or emphasis span blocks and Markdown does not. */
+export interface Style {
+  link: string;
+  strong: boolean;
+  emphasis: boolean;
+  struck: boolean;
+  code: boolean;
+}
+
+export const PLAIN: Style = { link: '', strong: false, emphasis: false, struck: false, code: false };
+
+interface Run {
+  text: string;
+  style: Style;
+  /** Where set, `text` describes the image at this address. */
+  image?: string;
+}
+
+type Mark = Exclude<keyof Style, 'code'>;
+const MARKS: Mark[] = ['link', 'struck', 'strong', 'emphasis'];
+const DELIMITERS = { strong: '**', emphasis: '*', struck: '~~' };
+const PUNCTUATION = /[\p{P}\p{S}\p{Cs}]/u;
+const WORD_CHARACTER = /[^\s\p{P}]/u;
+
+/** Gathers the text of one block, collapsing white space as a browser does. */
+export class InlineWriter {
+  #runs: Run[] = [];
+  /** White space that is written only if text follows it. */
+  #gap = '';
+  #gapStyle = PLAIN;
+  readonly #budget: AddressBudget;
+
+  constructor(budget: AddressBudget) {
+    this.#budget = budget;
+  }
+
+  text(raw: string, style: Style): void {
+    const text = raw.trim();
+    if (raw === '') return;
+    if (!this.#gap && raw.charCodeAt(0) !== text.charCodeAt(0)) this.#setGap(' ', style);
+    if (text === '') return;
+    this.#add({ text: collapseSpace(text), style });
+    if (raw.charCodeAt(raw.length - 1) !== text.charCodeAt(text.length - 1)) this.#setGap(' ', style);
+  }
+
+  lineBreak(): void {
+    this.#setGap('\n', PLAIN);
+  }
+
+  image(description: string, address: string, style: Style): void {
+    if (this.#budget(address.length)) this.#add({ text: collapseSpace(description).trim(), style, image: address });
+  }
+
+  /** The Markdown gathered so far, with a bare LF for each line break. */
+  take(): string {
+    const runs = this.#runs;
+    this.#gap = '';
+    if (runs.length === 0) return '';
+    this.#runs = [];
+    return this.#serialise(runs, 0, runs.length, MARKS);
+  }
+
+  #setGap(gap: string, style: Style): void {
+    this.#gap = gap;
+    this.#gapStyle = style;
+  }
+
+  #add(run: Run): void {
+    const last = this.#runs[this.#runs.length - 1];
+    if (last && this.#gap) {
+      // A gap has only the marks of both its sides, so no delimiter ever faces a space.
+      const style = shared(shared(last.style, run.style), this.#gapStyle);
+      this.#append({ text: this.#gap, style });
+    }
+    this.#gap = '';
+    this.#append(run);
+  }
+
+  #append(run: Run): void {
+    const last = this.#runs[this.#runs.length - 1];
+    if (last && !last.image && !run.image && isSame(last.style, run.style)) last.text += run.text;
+    else this.#runs.push(run);
+  }
+
+  /** Opens first whichever mark reaches furthest, so that marks nest. */
+  #serialise(runs: Run[], from: number, to: number, marks: Mark[]): string {
+    let markdown = '';
+    for (let start = from; start < to; ) {
+      const run = runs[start] as Run;
+      let outer: Mark | undefined;
+      let end = start;
+      for (const mark of marks) {
+        if (!run.style[mark]) continue;
+        let reach = start + 1;
+        while (reach < to && runs[reach]?.style[mark] === run.style[mark]) reach++;
+        if (reach > end) [outer, end] = [mark, reach];
+      }
+      if (outer) {
+        const inner = this.#serialise(
+          runs,
+          start,
+          end,
+          marks.filter((mark) => mark !== outer),
+        );
+        markdown +=
+          outer === 'link' ? this.#link(inner, run.style.link) : emphasise(inner, DELIMITERS[outer], runs, start, end);
+      } else markdown += leaf(run, runs[start + 1]);
+      start = Math.max(end, start + 1);
+    }
+    return markdown;
+  }
+
+  #link(label: string, address: string): string {
+    return this.#budget(address.length) ? `[${label}](${address})` : label;
+  }
+}
+
+function leaf(run: Run, next: Run | undefined): string {
+  if (run.image) return `![${escapeText(run.text)}](${run.image})`;
+  if (run.style.code) return codeSpan(run.text);
+  const text = escapeText(run.text);
+  // Before a link, an exclamation mark would make it an image.
+  return next?.style.link && text.endsWith('!') ? `${text.slice(0, -1)}\\!` : text;
+}
+
+/** A delimiter between a letter and punctuation would be shown as typed, so there the emphasis is given up. */
+function emphasise(inner: string, delimiter: string, runs: Run[], start: number, end: number): string {
+  const canOpen = !WORD_CHARACTER.test(runs[start - 1]?.text.at(-1) ?? '') || !PUNCTUATION.test(inner.charAt(0));
+  const canClose = !WORD_CHARACTER.test(runs[end]?.text[0] ?? '') || !PUNCTUATION.test(inner.at(-1) ?? '');
+  return canOpen && canClose ? delimiter + inner + delimiter : inner;
+}
+
+function isSame(a: Style, b: Style): boolean {
+  return a === b || (a.code === b.code && MARKS.every((mark) => a[mark] === b[mark]));
+}
+
+function shared(a: Style, b: Style): Style {
+  if (a === b) return a;
+  if (a === PLAIN || b === PLAIN) return PLAIN;
+  return {
+    link: a.link === b.link ? a.link : '',
+    strong: a.strong && b.strong,
+    emphasis: a.emphasis && b.emphasis,
+    struck: a.struck && b.struck,
+    code: a.code && b.code,
+  };
+}

@@ -1,0 +1,105 @@
+import type { Element } from 'domhandler';
+import { HEADINGS, isElement, isText, PREFORMATTED, wordSet } from '../html/elements.ts';
+import type { Content } from '../html/main-content.ts';
+
+export const MAX_TABLE_COLUMNS = 100;
+/** Spans and ragged rows may pad a grid to this many slots for each real cell. */
+const MAX_SLOTS_PER_CELL = 8;
+const ROW_GROUPS = wordSet('thead tbody tfoot form');
+
+/** A table that holds data. A slot is empty where a neighbour spans it. */
+export interface Grid {
+  rows: (Element | undefined)[][];
+  width: number;
+  hasHeader: boolean;
+  /** The caption, and whatever else is in the table but in no cell. Browsers show it above. */
+  strays: Element['children'];
+}
+
+type Omitted = Content['omitted'];
+
+/** Undefined for a table that only lays out the page, or that is too sparse to be written as a grid. */
+export function readGrid(table: Element, omitted: Omitted): Grid | undefined {
+  if (/presentation|none/.test(table.attribs.role ?? '')) return undefined;
+  if (holds(table, (name) => name === 'table')) return undefined;
+  const strays: Grid['strays'] = [];
+  const rows: Element[][] = [];
+  const collect = (parent: Element, cells?: Element[]): void => {
+    for (const node of parent.children) {
+      if (!isElement(node) || omitted.has(node)) {
+        if (isText(node) && node.data.trim()) strays.push(node);
+      } else if (cells && (node.name === 'td' || node.name === 'th')) cells.push(node);
+      else if (node.name === 'tr' || (node.name === 'thead' && !node.children.some(isRow))) {
+        const row: Element[] = [];
+        collect(node, row);
+        if (row.length > 0) rows.push(row);
+      } else if (ROW_GROUPS.has(node.name)) collect(node, cells);
+      else strays.push(node);
+    }
+  };
+  collect(table);
+
+  const hasHeader = isHeaderRow(rows[0] ?? []);
+  const wideRows = rows.filter((row) => row.length > 1).length;
+  if (wideRows < (hasHeader ? 1 : 2)) return undefined;
+  if (!hasHeader && holds(table, (name) => HEADINGS.has(name) || PREFORMATTED.has(name))) return undefined;
+  const placed = place(rows);
+  return placed && { ...placed, hasHeader, strays };
+}
+
+/** `render` gives a cell's Markdown, with a bare LF for each line break. */
+export function formatGrid({ rows, width, hasHeader }: Grid, render: (cell: Element) => string): string {
+  const format = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  const escaped = (cell: Element | undefined): string =>
+    cell ? render(cell).replaceAll('|', '\\|').replaceAll('\n', '<br>') : '';
+  const lines = rows.map((row) => Array.from({ length: width }, (_, column) => escaped(row[column])));
+  const header = (hasHeader && lines.shift()) || Array(width).fill('');
+  const body = lines.filter((cells) => cells.some(Boolean));
+  return [header, Array(width).fill('---'), ...body].map(format).join('\n');
+}
+
+function place(cellRows: Element[][]): Pick<Grid, 'rows' | 'width'> | undefined {
+  const maxSlots = MAX_SLOTS_PER_CELL * cellRows.reduce((sum, row) => sum + row.length, 0);
+  /** For each column, the first row that no cell from above reaches. */
+  const freeFrom: number[] = [];
+  const rows: Grid['rows'] = [];
+  let width = 0;
+  for (const [index, cells] of cellRows.entries()) {
+    const row: Grid['rows'][number] = [];
+    let column = 0;
+    for (const cell of cells) {
+      while ((freeFrom[column] ?? 0) > index) column++;
+      row[column] = cell;
+      width = Math.max(width, column + 1);
+      if (width > MAX_TABLE_COLUMNS || width * cellRows.length > maxSlots) return undefined;
+      const end = Math.min(column + spanOf(cell.attribs.colspan), MAX_TABLE_COLUMNS);
+      while (column < end) freeFrom[column++] = index + spanOf(cell.attribs.rowspan);
+    }
+    rows.push(row);
+  }
+  return { rows, width };
+}
+
+function spanOf(value: string | undefined): number {
+  return Math.max(1, Number.parseInt(value ?? '1', 10) || 1);
+}
+
+function isRow(node: Element['children'][number]): boolean {
+  return isElement(node) && node.name === 'tr';
+}
+
+/** Old pages write a header as bold cells, and the corner above row labels as an empty one. */
+function isHeaderRow(cells: Element[]): boolean {
+  const isHeader = (cell: Element): boolean => {
+    const shown = cell.children.filter((node) => !isText(node) || node.data.trim());
+    return (
+      cell.name === 'th' || shown.every((node) => isElement(node) && (node.name === 'b' || node.name === 'strong'))
+    );
+  };
+  const group = cells[0]?.parent?.parent;
+  return (!!group && isElement(group) && group.name === 'thead') || (cells.length > 0 && cells.every(isHeader));
+}
+
+function holds(parent: Element, isWanted: (name: string) => boolean): boolean {
+  return parent.children.some((node) => isElement(node) && (isWanted(node.name) || holds(node, isWanted)));
+}

@@ -1,0 +1,34 @@
+import { robotsDirectives } from '../web/robots-tag.ts';
+import { normaliseUrl } from '../web/url.ts';
+import { findMainContent } from './html/main-content.ts';
+import { languageOf, readMetadata } from './html/metadata.ts';
+import { parseHtml } from './html/parse.ts';
+import { renderText } from './html/text.ts';
+import { baseUrlOf, parseRefresh, resolveLinks } from './links.ts';
+import { renderMarkdown } from './markdown/render.ts';
+import type { ExtractedPage } from './page.ts';
+
+/** What a reader finds. Its title is not yet bounded, and may be blank. */
+export type Reading = Omit<ExtractedPage, 'mediaType'>;
+
+export function readHtml(html: string, url: string, isXhtml = false): Reading {
+  const document = parseHtml(html, isXhtml);
+  const metadata = readMetadata(document);
+  const meta = (name: string): string[] => metadata.meta.get(name) ?? [];
+  const base = baseUrlOf(metadata.base, url);
+  const robots = robotsDirectives([...meta('robots'), ...meta('gossamer')]);
+  const refresh = parseRefresh(meta('refresh')[0] ?? '', base);
+  const leadsAway = refresh?.isImmediate && refresh.url !== normaliseUrl(url, url);
+  const content = findMainContent(document);
+  const { text, headings } = renderText(content);
+  return {
+    title: [metadata.title, meta('og:title')[0], headings[0]].find((title) => title?.trim()) ?? '',
+    language: languageOf(metadata),
+    headings,
+    text,
+    markdown: renderMarkdown(content, base, html.length),
+    links: robots.nofollow ? [] : resolveLinks(refresh ? [refresh.url, ...metadata.hrefs] : metadata.hrefs, base),
+    refreshTo: leadsAway ? refresh.url : null,
+    noindex: robots.noindex,
+  };
+}

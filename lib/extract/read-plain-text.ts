@@ -1,0 +1,23 @@
+import { escapeText, paragraphOf } from './markdown/escape.ts';
+import type { Reading } from './read-html.ts';
+import { collapseSpace, printable, trimBlankLines } from './strings.ts';
+
+/** A longer first line is prose or data, and the file's name makes the better title. */
+const MAX_TITLE_LINE_CHARS = 120;
+
+export function readPlainText(source: string): Reading {
+  const text = trimBlankLines(printable(source));
+  const lines = text.split('\n').map((line) => collapseSpace(line).trim());
+  const titleLine = lines.find((line) => /[\p{L}\p{N}]/u.test(line)) ?? '';
+  const paragraphs = lines.join('\n').split(/\n{2,}/);
+  return {
+    title: titleLine.length <= MAX_TITLE_LINE_CHARS ? titleLine : '',
+    language: null,
+    headings: [],
+    text,
+    markdown: paragraphs.map((paragraph) => paragraphOf(escapeText(paragraph))).join('\n\n'),
+    links: [],
+    refreshTo: null,
+    noindex: false,
+  };
+}
