@@ -1,0 +1,128 @@
+import type { Socket } from 'node:net';
+import type { SecureContext } from 'node:tls';
+import { messageOf } from '../errors.ts';
+import type { OperatorSettings } from '../operator.ts';
+import { createAddressRules, isPublicAddress } from './address.ts';
+import type { WebClient, WebFailure, WebRequest, WebResponse } from './client.ts';
+import { connected, createTlsContext, startConnecting } from './connect.ts';
+import { createDnsCache, type Resolve } from './dns.ts';
+import { RequestFailure } from './failure.ts';
+import { discardContent, idleMsAfter, readContent } from './http-answer.ts';
+import { type Head, readHead } from './http-head.ts';
+import { formatRequest, userAgent } from './http-request.ts';
+import { createSocketPool } from './socket-pool.ts';
+import { attachWire } from './wire.ts';
+
+export { userAgent };
+/** For the whole answer, from DNS to the last decoded byte, so that a trickle cannot hold a worker. */
+export const REQUEST_TIMEOUT_MS = 30_000;
+
+export interface WebClientOptions {
+  operator: OperatorSettings;
+  timeoutMs?: number;
+  resolve?: Resolve;
+}
+
+/** How far a request has come, so that it can be stopped at any step. */
+interface Progress {
+  socket?: Socket;
+  head?: Head;
+  stopped?: RequestFailure;
+}
+
+export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, resolve }: WebClientOptions): WebClient {
+  const rules = createAddressRules(operator);
+  const addressesOf = createDnsCache({ resolve });
+  const agent = userAgent(operator);
+  const pool = createSocketPool();
+  const aborts = new Set<() => void>();
+  let isClosed = false;
+  let sharedTlsContext: SecureContext | undefined;
+  const tlsContext = (): SecureContext => (sharedTlsContext ??= createTlsContext());
+
+  async function allowedAddresses(host: string): Promise<string[]> {
+    const addresses = await addressesOf(host).catch((error: NodeJS.ErrnoException) => {
+      throw new RequestFailure('dns', `The host name ${host} could not be resolved: ${error.code ?? messageOf(error)}`);
+    });
+    const refusals = addresses.map(rules.refusal);
+    if (refusals.every(Boolean)) throw new RequestFailure('private_address', `${host} is refused: ${refusals[0]}`);
+    return addresses.filter((_, index) => !refusals[index]);
+  }
+
+  async function socketFor(url: URL, progress: Progress): Promise<Socket> {
+    if (progress.stopped) throw progress.stopped;
+    progress.socket = pool.take(url.origin);
+    if (progress.socket) return progress.socket;
+    const addresses = await allowedAddresses(url.hostname);
+    if (progress.stopped) throw progress.stopped;
+    progress.socket = startConnecting(url, addresses, tlsContext);
+    await connected(progress.socket, url);
+    return progress.socket;
+  }
+
+  async function exchange(request: WebRequest, progress: Progress): Promise<WebResponse> {
+    const refusal = rules.urlRefusal(request.url);
+    if (refusal) throw new RequestFailure('private_address', refusal);
+    const url = new URL(request.url);
+    const text = formatRequest(url, agent, request.headers);
+
+    const socket = await socketFor(url, progress);
+    const wire = attachWire(socket);
+    await new Promise((written) => socket.write(text, 'latin1', written));
+    if (!progress.stopped) request.onSent?.();
+
+    const head = await readHead(wire);
+    progress.head = head;
+    const { status, statusText, headers, contentType, location } = head;
+    const content = await (status < 300 ? readContent(wire, head, request) : discardContent(wire, head, socket));
+    const idleMs = idleMsAfter(head);
+    if (wire.detach() && content.consumed && idleMs > 0) {
+      progress.socket = undefined;
+      pool.keep(url.origin, socket, idleMs);
+    }
+    return { kind: 'response', status, statusText, headers, contentType, location, body: content.body };
+  }
+
+  async function get(request: WebRequest): Promise<WebResponse | WebFailure> {
+    const progress: Progress = {};
+    const stopping = Promise.withResolvers<never>();
+    const stop = (failure: RequestFailure): void => {
+      progress.stopped = failure;
+      stopping.reject(failure);
+    };
+    const abort = (): void => stop(new RequestFailure('aborted', 'The request was cancelled'));
+    const timer = setTimeout(
+      () => stop(new RequestFailure('timeout', `No whole answer in ${timeoutMs} ms`)),
+      timeoutMs,
+    );
+    aborts.add(abort);
+    request.signal?.addEventListener('abort', abort);
+    if (isClosed || request.signal?.aborted) abort();
+    try {
+      return await Promise.race([stopping.promise, pool.withRoom(() => exchange(request, progress))]);
+    } catch (error) {
+      const reason = error instanceof RequestFailure ? error.reason : 'connection';
+      const seen = progress.head && { status: progress.head.status, contentType: progress.head.contentType };
+      return { kind: 'failure', reason, message: messageOf(error), ...seen };
+    } finally {
+      clearTimeout(timer);
+      aborts.delete(abort);
+      request.signal?.removeEventListener('abort', abort);
+      progress.socket?.destroy();
+    }
+  }
+
+  return {
+    get,
+    isPrivate: (host) =>
+      addressesOf(host).then(
+        (addresses) => addresses.every((address) => !isPublicAddress(address) && !rules.refusal(address)),
+        () => false,
+      ),
+    close() {
+      isClosed = true;
+      for (const abort of aborts) abort();
+      pool.close();
+    },
+  };
+}
