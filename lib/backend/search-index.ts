@@ -1,5 +1,8 @@
 /** The search port: OpenSearch on AWS, FTS5 when embedded. It holds nothing that the table and the blobs cannot rebuild. */
 
+/** The most that `offset + limit` reaches, as on OpenSearch. Hits past it are counted and never returned. */
+export const MAX_SEARCH_OFFSET = 10_000;
+
 interface DocumentName {
   crawlId: string;
   pageId: string;
@@ -18,7 +21,7 @@ export interface Removal extends DocumentName {
   removed: true;
 }
 
-/** A parsed query. */
+/** A parsed query. `words` must stand side by side; `site` takes in subdomains; an empty `or` matches nothing. */
 export type Query =
   | { kind: 'words'; text: string; field?: 'title' }
   | { kind: 'site'; host: string }

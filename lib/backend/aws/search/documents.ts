@@ -1,0 +1,40 @@
+/** The index's mapping, and the documents that go with it. */
+import type { Removal, SearchDocument } from '../../search-index.ts';
+import { indexedPage, WORD_FIELDS } from '../../text/fields.ts';
+
+export interface StoredPage {
+  crawlId: string;
+  pageId: string;
+  url: string;
+  title: string;
+  text: string;
+  terms: { headings: string };
+}
+
+export const INDEX_DEFINITION = {
+  settings: { number_of_shards: 1, auto_expand_replicas: '0-1' },
+  mappings: {
+    // The other fields are kept only to be shown.
+    dynamic: false,
+    properties: {
+      crawlId: { type: 'keyword' },
+      pageId: { type: 'keyword' },
+      sites: { type: 'keyword' },
+      removed: { type: 'boolean' },
+      terms: {
+        properties: Object.fromEntries(WORD_FIELDS.map((field) => [field, { type: 'text', analyzer: 'whitespace' }])),
+      },
+    },
+  },
+};
+
+/** One change's two lines in a bulk request. */
+export function bulkEntry(change: SearchDocument | Removal, alias: string): string {
+  const { crawlId, pageId, version } = change;
+  const action = {
+    index: { _index: alias, _id: JSON.stringify([crawlId, pageId]), version, version_type: 'external' },
+  };
+  // OpenSearch forgets a deleted document's version after a minute, and a late write would bring the page back.
+  const content = 'removed' in change ? { removed: true } : { url: change.url, ...indexedPage(change) };
+  return `${JSON.stringify(action)}\n${JSON.stringify({ crawlId, pageId, ...content })}\n`;
+}

@@ -1,0 +1,32 @@
+/** The search port on SQLite's FTS5. Several processes may share the file. */
+import type { SearchIndex } from '../../search-index.ts';
+import { answer } from '../../text/answer.ts';
+import { openDatabase, storageError, transaction } from '../database.ts';
+import { createReader } from './read.ts';
+import { SCHEMA } from './schema.ts';
+import { createWriter } from './write.ts';
+
+export function openFtsIndex(file: string): SearchIndex & { close(): void } {
+  const db = openDatabase(file);
+  const reportingStorage = async <T>(work: () => T | Promise<T>): Promise<T> => {
+    try {
+      return await work();
+    } catch (error) {
+      throw storageError(error, file);
+    }
+  };
+  try {
+    // Looking first spares a reader the wait for the write lock.
+    if (!db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'terms'").get()) transaction(db, () => db.exec(SCHEMA));
+    const write = createWriter(db);
+    const engineFor = createReader(db);
+    return {
+      write: (changes) => reportingStorage(() => write(changes)),
+      search: (request) => reportingStorage(() => answer(engineFor(request), request)),
+      close: () => db.close(),
+    };
+  } catch (error) {
+    db.close();
+    throw storageError(error, file);
+  }
+}

@@ -1,0 +1,73 @@
+import type { DatabaseSync } from 'node:sqlite';
+import type { Removal, SearchDocument } from '../../search-index.ts';
+import { type IndexedPage, indexedPage } from '../../text/fields.ts';
+import { transaction } from '../database.ts';
+import { EVERY_PAGE, siteTerm } from './match.ts';
+import { idRange } from './schema.ts';
+
+/** Bounds both the terms held in memory and the time for which other processes wait for the write lock. */
+const MAX_CHANGES_A_TRANSACTION = 500;
+const MAX_TEXT_A_TRANSACTION = 4_000_000;
+
+interface Prepared {
+  change: SearchDocument | Removal;
+  page: (IndexedPage & { url: string }) | null;
+}
+
+function* batchesOf(changes: (SearchDocument | Removal)[]): Generator<Prepared[]> {
+  let batch: Prepared[] = [];
+  let textLength = 0;
+  for (const change of changes) {
+    const page = 'removed' in change ? null : { url: change.url, ...indexedPage(change) };
+    batch.push({ change, page });
+    textLength += page?.text.length ?? 0;
+    if (batch.length >= MAX_CHANGES_A_TRANSACTION || textLength >= MAX_TEXT_A_TRANSACTION) {
+      yield batch;
+      batch = [];
+      textLength = 0;
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export function createWriter(db: DatabaseSync): (changes: (SearchDocument | Removal)[]) => void {
+  const findCrawl = db.prepare('SELECT number FROM crawls WHERE crawl_id = ?');
+  const addCrawl = db.prepare('INSERT INTO crawls (crawl_id) VALUES (?)');
+  const findPage = db.prepare(
+    'SELECT id, version, url IS NOT NULL AS indexed FROM pages WHERE crawl_id = ? AND page_id = ?',
+  );
+  const findNextId = db.prepare(
+    'SELECT coalesce(max(id) + 1, :first) AS id FROM pages WHERE id BETWEEN :first AND :last',
+  );
+  const putPage = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+  const addTerms = db.prepare('INSERT INTO terms (rowid, title, headings, url, text, sites) VALUES (?, ?, ?, ?, ?, ?)');
+  const dropTerms = db.prepare('DELETE FROM terms WHERE rowid = ?');
+
+  function nextId(crawlId: string): number {
+    const crawlNumber = Number(findCrawl.get(crawlId)?.number ?? addCrawl.run(crawlId).lastInsertRowid);
+    return Number(findNextId.get(idRange(crawlNumber))?.id);
+  }
+
+  function apply(batch: Prepared[]): void {
+    const added = new Map<number, IndexedPage>();
+    for (const { change, page } of batch) {
+      const { crawlId, pageId, version } = change;
+      const stored = findPage.get(crawlId, pageId) as { id: number; version: number; indexed: number } | undefined;
+      if (stored && stored.version >= version) continue;
+      const id = stored?.id ?? nextId(crawlId);
+      if (stored?.indexed && !added.delete(id)) dropTerms.run(BigInt(id));
+      const content = page ? [page.url, page.title, page.terms.headings, page.text] : [null, null, null, null];
+      putPage.run(id, crawlId, pageId, version, ...content);
+      if (page) added.set(id, page);
+    }
+    // FTS5 writes out a segment whenever a row id is lower than the one before.
+    for (const [id, { terms, sites }] of [...added].sort(([a], [b]) => a - b)) {
+      const siteTerms = [EVERY_PAGE, ...sites.map(siteTerm)].join(' ');
+      addTerms.run(BigInt(id), terms.title, terms.headings, terms.url, terms.text, siteTerms);
+    }
+  }
+
+  return (changes) => {
+    for (const batch of batchesOf(changes)) transaction(db, () => apply(batch));
+  };
+}

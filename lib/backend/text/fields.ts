@@ -1,0 +1,65 @@
+/** A page as both engines hold it. */
+import { isIP } from 'node:net';
+import { unescape as percentDecode } from 'node:querystring';
+import type { SearchDocument } from '../search-index.ts';
+import { termsWithGaps } from './terms.ts';
+
+/** In UTF-16 units. Together they keep the largest document within one bulk request to OpenSearch. */
+export const MAX_TEXT_LENGTH = 500_000;
+const MAX_HEADINGS_LENGTH = 20_000;
+const MAX_TITLE_LENGTH = 1000;
+const MAX_URL_LENGTH = 4000;
+const MAX_HOST_LENGTH = 253;
+
+export const WORD_FIELDS = ['title', 'headings', 'url', 'text'] as const;
+export type WordField = (typeof WORD_FIELDS)[number];
+
+export interface IndexedPage {
+  title: string;
+  text: string;
+  /** Each field's terms, with spaces between. */
+  terms: Record<WordField, string>;
+  /** The host, and every domain above it. */
+  sites: string[];
+}
+
+/** Control characters and half surrogates would not come back from both stores alike. */
+function clean(text: string, maxLength: number): string {
+  return (
+    text
+      .slice(0, maxLength)
+      .toWellFormed()
+      // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
+      .replace(/[\0-\t\v-\x1f\x7f-\x9f]/g, ' ')
+  );
+}
+
+function termLine(text: string, maxLength: number): string {
+  // Folding can turn one character into many.
+  return termsWithGaps(text.slice(0, maxLength))
+    .join(' ')
+    .slice(0, 2 * maxLength)
+    .toWellFormed();
+}
+
+function sitesOf(url: string): string[] {
+  const host = (URL.parse(url)?.hostname ?? '').replace(/\.$/, '').slice(-MAX_HOST_LENGTH);
+  if (isIP(host)) return [host];
+  return host.split('.').map((_, index, labels) => labels.slice(index).join('.'));
+}
+
+export function indexedPage(page: SearchDocument): IndexedPage {
+  const text = clean(page.text, MAX_TEXT_LENGTH);
+  return {
+    title: clean(page.title, MAX_TITLE_LENGTH),
+    text,
+    terms: {
+      title: termLine(page.title, MAX_TITLE_LENGTH),
+      headings: termLine(page.headings.join('\n\n'), MAX_HEADINGS_LENGTH),
+      // With its scheme, every page would match "http".
+      url: termLine(percentDecode(page.url.replace(/^\w+:\/\//, '')), MAX_URL_LENGTH),
+      text: termLine(text, MAX_TEXT_LENGTH),
+    },
+    sites: sitesOf(page.url),
+  };
+}
