@@ -1,4 +1,7 @@
-/** Stand-ins for DynamoDB, SQS and S3 on loopback, reached through the real SDK clients. */
+/**
+ * Stand-ins for DynamoDB, SQS and S3 on loopback, reached through the real SDK clients. Unlike AWS, fauxqs refuses
+ * emoji in a message, and lists keys by locale, so paging skips keys that first differ at a `=` or `_`.
+ */
 
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
