@@ -1,0 +1,14 @@
+import { App } from 'aws-cdk-lib';
+import { GossamerError } from '../lib/errors.ts';
+import { propsFromContext } from '../lib/stack/context.ts';
+import { GossamerStack } from '../lib/stack/stack.ts';
+
+try {
+  const app = new App();
+  new GossamerStack(app, 'Gossamer', propsFromContext(app.node));
+  app.synth();
+} catch (error) {
+  if (!(error instanceof GossamerError)) throw error;
+  console.error(error.message);
+  process.exitCode = 2;
+}

@@ -1,0 +1,17 @@
+import type { SQSEvent } from 'aws-lambda';
+import { createCrawler } from '../lib/crawl/crawler.ts';
+import { workTurns } from '../lib/jobs/worker.ts';
+import { operatorFromEnv } from '../lib/operator.ts';
+import { logged, runtime } from './support/runtime.ts';
+import { deliveriesOf, reportFailures } from './support/sqs.ts';
+
+/** Kept free before the timeout, for the last requests to end and their batches to be committed. */
+const WIND_DOWN_MS = 50_000;
+
+const crawler = createCrawler(runtime, { operator: operatorFromEnv(process.env) });
+
+export const handler = logged(async (event: SQSEvent, context) => {
+  const stopAt = runtime.clock.now() + context.getRemainingTimeInMillis() - WIND_DOWN_MS;
+  const failed = await workTurns(runtime, crawler.takeTurn, { deliveries: deliveriesOf(event), stopAt });
+  return reportFailures(event, failed);
+});

@@ -1,0 +1,6 @@
+import { tick } from '../lib/jobs/tick.ts';
+import { logged, runtime } from './support/runtime.ts';
+
+export const handler = logged(async () => {
+  await tick(runtime);
+});

@@ -1,0 +1,21 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import type { Context } from 'aws-lambda';
+import { openAwsBackend } from '../../lib/backend/aws/open.ts';
+import { createRuntime } from '../../lib/jobs/runtime.ts';
+import { AWS_TIMING } from '../../lib/jobs/timing.ts';
+import { logTo } from './log.ts';
+
+export type Handler<Event, Result> = (event: Event, context: Context) => Promise<Result>;
+
+const logger = new Logger();
+
+/** Made once a process, so that connections and caches stay warm from one invocation to the next. */
+export const runtime = createRuntime({ backend: openAwsBackend(), timing: AWS_TIMING, log: logTo(logger) });
+
+/** Puts the invocation's request id on each line that it logs. */
+export function logged<Event, Result>(handler: Handler<Event, Result>): Handler<Event, Result> {
+  return (event, context) => {
+    logger.addContext(context);
+    return handler(event, context);
+  };
+}

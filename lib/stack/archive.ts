@@ -1,0 +1,31 @@
+import { RemovalPolicy } from 'aws-cdk-lib';
+import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
+import { Construct } from 'constructs';
+import type { BundledFunction } from './bundled-function.ts';
+
+const ACTIONS = { get: 's3:GetObject', put: 's3:PutObject' };
+
+/** The bucket of WARC files and seed lists. */
+export class Archive extends Construct {
+  readonly bucket: Bucket;
+
+  constructor(scope: Construct, id: string) {
+    super(scope, id);
+    this.bucket = new Bucket(this, 'Bucket', {
+      blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+      encryption: BucketEncryption.S3_MANAGED,
+      enforceSSL: true,
+      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+    });
+  }
+
+  connect(user: BundledFunction, rights: (keyof typeof ACTIONS)[]): void {
+    user.addEnvironment('GOSSAMER_BUCKET', this.bucket.bucketName);
+    user.allow(
+      rights.map((right) => ACTIONS[right]),
+      [this.bucket.arnForObjects('*')],
+    );
+    // Without the right to list, S3 answers 403 for a missing key, and a reader cannot tell it from a refusal.
+    if (rights.includes('get')) user.allow(['s3:ListBucket'], [this.bucket.bucketArn]);
+  }
+}

@@ -1,0 +1,45 @@
+import { fileURLToPath } from 'node:url';
+import { AssetHashType, DockerImage } from 'aws-cdk-lib';
+import { Code } from 'aws-cdk-lib/aws-lambda';
+import { buildSync } from 'esbuild';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** CommonJS dependencies `require` Node's own modules, and an ES module has no `require`. */
+const DEFINE_REQUIRE =
+  "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);";
+
+/**
+ * One self-contained `NAME.mjs` for each entry (a path from the project's root). The AWS SDK is bundled too, so
+ * that the version that was tested is the one that runs.
+ */
+export function bundle(entries: Record<string, string>): Code {
+  function tryBundle(outdir: string): boolean {
+    buildSync({
+      absWorkingDir: ROOT,
+      entryPoints: entries,
+      outdir,
+      outExtension: { '.js': '.mjs' },
+      bundle: true,
+      platform: 'node',
+      target: 'node24',
+      format: 'esm',
+      // The SDK's ES modules can be tree-shaken; its CommonJS build cannot.
+      mainFields: ['module', 'main'],
+      banner: { js: DEFINE_REQUIRE },
+      logLevel: 'error',
+    });
+    return true;
+  }
+
+  return Code.fromAsset(ROOT, {
+    assetHashType: AssetHashType.OUTPUT,
+    bundling: {
+      local: { tryBundle },
+      // The CDK asks for an image, but turns to Docker only if `tryBundle` answers false.
+      image: DockerImage.fromRegistry('unused'),
+      // The CDK caches a bundle under these options; were they equal, every function would get the first one's code.
+      environment: entries,
+    },
+  });
+}

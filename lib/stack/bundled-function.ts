@@ -1,0 +1,51 @@
+import { type Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import {
+  Architecture,
+  Function as LambdaFunction,
+  LoggingFormat,
+  type RecursiveLoop,
+  Runtime,
+} from 'aws-cdk-lib/aws-lambda';
+import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { Construct } from 'constructs';
+import { bundle } from './bundle.ts';
+
+export interface BundledFunctionProps {
+  /** Its handler is exported by `lambdas/NAME.ts`. */
+  name: string;
+  description: string;
+  memorySize: number;
+  timeout: Duration;
+  /** The entry files of its worker threads, by the name that each has beside `index.mjs`. */
+  workers?: Record<string, string>;
+  environment?: Record<string, string>;
+  recursiveLoop?: RecursiveLoop;
+}
+
+/** A function of this project, with a log group and a role that at first may do nothing but write to it. */
+export class BundledFunction extends LambdaFunction {
+  constructor(scope: Construct, { name, workers, environment, ...props }: BundledFunctionProps) {
+    const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
+    const logGroup = new LogGroup(scope, 'Logs', {
+      retention: RetentionDays.ONE_MONTH,
+      removalPolicy: RemovalPolicy.DESTROY,
+    });
+    super(scope, 'Function', {
+      ...props,
+      role,
+      logGroup,
+      loggingFormat: LoggingFormat.JSON,
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      code: bundle({ index: `lambdas/${name}.ts`, ...workers }),
+      handler: 'index.handler',
+      environment: { POWERTOOLS_SERVICE_NAME: `gossamer-${name}`, ...environment },
+    });
+    logGroup.grantWrite(role);
+  }
+
+  allow(actions: string[], resources: string[]): void {
+    this.addToRolePolicy(new PolicyStatement({ actions, resources }));
+  }
+}

@@ -1,0 +1,26 @@
+import { App } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import settings from '../../cdk.json' with { type: 'json' };
+import { propsFromContext } from '../../lib/stack/context.ts';
+import { GossamerStack } from '../../lib/stack/stack.ts';
+
+/** The project's own stack, with its functions left unbundled. */
+export function synth(context = {}) {
+  const app = new App({ context: { ...settings.context, 'aws:cdk:bundling-stacks': [], ...context } });
+  return Template.fromStack(new GossamerStack(app, 'Test', propsFromContext(app.node)));
+}
+
+export function propertiesOf(template, type, part = '') {
+  return Object.entries<{ Properties }>(template.findResources(type))
+    .filter(([id]) => id.startsWith(`Gossamer${part}`))
+    .map(([, resource]) => resource.Properties);
+}
+
+export function functionOf(template, part) {
+  return propertiesOf(template, 'AWS::Lambda::Function', part)[0];
+}
+
+export function actionsOf(template, part) {
+  const [policy] = propertiesOf(template, 'AWS::IAM::Policy', `${part}Role`);
+  return policy.PolicyDocument.Statement.flatMap((statement) => statement.Action);
+}
