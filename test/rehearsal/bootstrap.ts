@@ -1,0 +1,55 @@
+// The main module of a function's process: it does what Lambda's runtime client does, over IPC.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf } from '../../lib/errors.ts';
+
+export interface Invocation {
+  event: unknown;
+  requestId: string;
+  functionArn: string;
+  deadline: number;
+}
+
+/** The answer to an invocation, and first of all to being started. */
+export type Outcome = { payload: string } | { error: string };
+
+type Handler = (event: unknown, context: object) => Promise<unknown>;
+
+const { env } = process;
+
+async function loadHandler(): Promise<Handler> {
+  const [file, name = ''] = (env._HANDLER ?? '').split('.');
+  const module = await import(pathToFileURL(join(env.LAMBDA_TASK_ROOT ?? '', `${file}.mjs`)).href);
+  if (typeof module[name] !== 'function') throw new Error(`${env._HANDLER} is not exported`);
+  return module[name];
+}
+
+async function answer(work: () => Promise<unknown>): Promise<void> {
+  let outcome: Outcome;
+  try {
+    outcome = { payload: JSON.stringify((await work()) ?? null) };
+  } catch (error) {
+    console.error(error);
+    outcome = { error: messageOf(error) };
+  }
+  process.send?.(outcome);
+}
+
+// The rehearsal may have been killed with no chance to end its functions.
+process.on('disconnect', () => process.exit());
+
+await answer(async () => {
+  const handler = await loadHandler();
+  process.on('message', ({ event, requestId, functionArn, deadline }: Invocation) =>
+    answer(() =>
+      handler(event, {
+        awsRequestId: requestId,
+        invokedFunctionArn: functionArn,
+        functionName: env.AWS_LAMBDA_FUNCTION_NAME,
+        functionVersion: env.AWS_LAMBDA_FUNCTION_VERSION,
+        memoryLimitInMB: env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE,
+        getRemainingTimeInMillis: () => deadline - Date.now(),
+      }),
+    ),
+  );
+});

@@ -1,0 +1,116 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { Invocation, Outcome } from './bootstrap.ts';
+
+/** Lambda's limits on starting, and on an event or an answer. */
+const INIT_TIMEOUT_MS = 10_000;
+const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
+/** To spare the machine, further invocations of one function wait for a process. */
+const MAX_PROCESSES = 10;
+
+export interface FunctionSpec {
+  arn: string;
+  codeFolder: string;
+  handler: string;
+  memoryMb: number;
+  timeoutMs: number;
+  env: Record<string, string>;
+  onLog(line: string): void;
+}
+
+export interface FunctionPool extends AsyncDisposable {
+  readonly spec: FunctionSpec;
+  /** Starts a first process, and throws if the code does not load. */
+  warmUp(): Promise<void>;
+  /** Throws if the handler throws, dies or runs out of time. */
+  invoke(event: unknown): Promise<unknown>;
+}
+
+/** As on Lambda, a process takes one invocation at a time, is used again while it lives, and is killed at the timeout. */
+export function createFunctionPool(spec: FunctionSpec): FunctionPool {
+  const alive = new Set<ChildProcess>();
+  const idle: ChildProcess[] = [];
+  const places = new EventEmitter().setMaxListeners(0);
+  let stopped = false;
+
+  async function start(): Promise<ChildProcess> {
+    const child = fork(new URL('./bootstrap.ts', import.meta.url), {
+      cwd: spec.codeFolder,
+      env: { ...spec.env, LAMBDA_TASK_ROOT: spec.codeFolder, _HANDLER: spec.handler },
+      // Lambda switches require(esm) off, so code that leans on it would pass here and fail there.
+      execArgv: ['--no-experimental-require-module', `--max-old-space-size=${Math.floor(spec.memoryMb * 0.9)}`],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    });
+    alive.add(child);
+    child.on('error', (error) => spec.onLog(error.message));
+    child.once('close', () => {
+      alive.delete(child);
+      places.emit('free');
+    });
+    for (const input of [child.stdout, child.stderr]) if (input) createInterface({ input }).on('line', spec.onLog);
+    const outcome = await outcomeOf(child, INIT_TIMEOUT_MS);
+    if ('payload' in outcome) return child;
+    child.kill('SIGKILL');
+    throw new Error(outcome.error);
+  }
+
+  async function take(): Promise<ChildProcess> {
+    while (!stopped) {
+      const child = idle.pop();
+      if (child?.connected && !child.killed) return child;
+      if (child) continue;
+      if (alive.size < MAX_PROCESSES) return start();
+      await once(places, 'free');
+    }
+    throw new Error('the rehearsal has ended');
+  }
+
+  function release(child: ChildProcess): void {
+    idle.push(child);
+    places.emit('free');
+  }
+
+  return {
+    spec,
+    warmUp: async () => release(await take()),
+    async invoke(event) {
+      checkSize('event', JSON.stringify(event));
+      const child = await take();
+      const deadline = Date.now() + spec.timeoutMs;
+      child.send({ event, requestId: randomUUID(), functionArn: spec.arn, deadline } satisfies Invocation);
+      const outcome = await outcomeOf(child, spec.timeoutMs);
+      release(child);
+      if ('error' in outcome) throw new Error(outcome.error);
+      checkSize('answer', outcome.payload);
+      return JSON.parse(outcome.payload);
+    },
+    async [Symbol.asyncDispose]() {
+      stopped = true;
+      for (const child of alive) child.kill('SIGKILL');
+      while (alive.size > 0) await once(places, 'free');
+    },
+  };
+}
+
+function outcomeOf(child: ChildProcess, timeoutMs: number): Promise<Outcome> {
+  return new Promise((resolve) => {
+    const settle = (outcome: Outcome): void => {
+      clearTimeout(timer);
+      child.off('message', settle).off('close', died);
+      resolve(outcome);
+    };
+    const died = (code: number | null, signal: string | null): void =>
+      settle({ error: `its process ended with ${signal ?? `code ${code}`}` });
+    const timer = setTimeout(() => {
+      child.kill('SIGKILL');
+      settle({ error: `timed out after ${timeoutMs / 1000} s` });
+    }, timeoutMs);
+    child.on('message', settle).on('close', died);
+  });
+}
+
+function checkSize(what: string, payload: string): void {
+  if (Buffer.byteLength(payload) > MAX_PAYLOAD_BYTES) throw new Error(`the ${what} is over ${MAX_PAYLOAD_BYTES} bytes`);
+}

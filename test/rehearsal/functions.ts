@@ -1,0 +1,73 @@
+import { createFunctionPool, type FunctionPool } from './function-pool.ts';
+import { type Deployment, miswired } from './template.ts';
+
+const RUNTIME = 'nodejs24.x';
+
+interface FunctionProperties {
+  Code: { S3Key: string };
+  Handler: string;
+  Runtime: string;
+  MemorySize?: number;
+  Timeout?: number;
+  Environment?: { Variables: Record<string, string> };
+}
+
+export interface Surroundings {
+  codeFolders: Map<string, string>;
+  /** Credentials and region, as Lambda gives them, and the SDK's endpoints. */
+  awsEnv: Record<string, string>;
+  localize(value: string): string;
+  onLog(line: string): void;
+}
+
+export interface Functions {
+  all: FunctionPool[];
+  /** `user` is the logical id of the resource that names the function, by name or ARN. */
+  find(nameOrArn: string, user: string): FunctionPool;
+}
+
+/** A function sees the template's variables and Lambda's own, and nothing of the environment of the rehearsal. */
+export function createFunctions(deployment: Deployment, surroundings: Surroundings): Functions {
+  const all = deployment.idsOf('AWS::Lambda::Function').map((id) => {
+    const {
+      Code,
+      Handler,
+      Runtime,
+      MemorySize = 128,
+      Timeout = 3,
+      Environment,
+    } = deployment.propertiesOf<FunctionProperties>(id);
+    const codeFolder = surroundings.codeFolders.get(Code.S3Key);
+    if (!codeFolder) throw miswired(`the code of ${id} is not among the assets`);
+    if (Runtime !== RUNTIME) throw miswired(`${id} runs on ${Runtime}, not ${RUNTIME}`);
+    const arn = deployment.arn('lambda', `function:${id}`);
+    deployment.created(id, { Ref: id, Arn: arn });
+    const variables = Object.entries(Environment?.Variables ?? {});
+    return createFunctionPool({
+      arn,
+      codeFolder,
+      handler: Handler,
+      memoryMb: MemorySize,
+      timeoutMs: Timeout * 1000,
+      env: {
+        ...Object.fromEntries(variables.map(([name, value]) => [name, surroundings.localize(value)])),
+        ...surroundings.awsEnv,
+        AWS_EXECUTION_ENV: `AWS_Lambda_${Runtime}`,
+        AWS_LAMBDA_FUNCTION_NAME: id,
+        AWS_LAMBDA_FUNCTION_VERSION: '$LATEST',
+        AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(MemorySize),
+        AWS_LAMBDA_INITIALIZATION_TYPE: 'on-demand',
+        TZ: 'UTC',
+      },
+      onLog: surroundings.onLog,
+    });
+  });
+  return {
+    all,
+    find(nameOrArn, user) {
+      const found = all.find(({ spec }) => spec.arn === nameOrArn || spec.arn.endsWith(`:function:${nameOrArn}`));
+      if (!found) throw miswired(`${user} names ${nameOrArn}, which is no function`);
+      return found;
+    },
+  };
+}
