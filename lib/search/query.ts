@@ -1,5 +1,6 @@
 /** The query language, parsed to the tree that both engines compile. Every text parses; what exceeds a limit is left out. */
 import type { Query } from '../backend/search-index.ts';
+import { isStopTerm } from '../backend/text/sought.ts';
 import { termsOf } from '../backend/text/terms.ts';
 import { hostOf, type QueryToken, splitSpaceless, tokenize, withoutScheme } from './query-tokens.ts';
 
@@ -14,11 +15,15 @@ interface Parser {
   tokens: QueryToken[];
   match: 'all' | 'any';
   termsLeft: number;
+  /** Words such as "how" and "the", typed with no quotes. */
+  fillers: Set<Query>;
 }
 
 export function parseQuery(text: string, match: 'all' | 'any'): Query {
   const tokens = balanced(tokenize(text.slice(0, MAX_QUERY_LENGTH).toWellFormed()));
-  return parseGroup({ tokens, match, termsLeft: MAX_QUERY_TERMS }, false) ?? { kind: 'or', parts: [] };
+  return (
+    parseGroup({ tokens, match, termsLeft: MAX_QUERY_TERMS, fillers: new Set() }, false) ?? { kind: 'or', parts: [] }
+  );
 }
 
 /** Drops brackets that close nothing or lie too deep. */
@@ -46,7 +51,10 @@ function sideBySide(parser: Parser, parts: Query[]): Query | null {
   // A page has one host, so two sites can only mean either.
   const sites = parts.filter((part) => part.kind === 'site');
   const otherFilters = parts.filter((part) => isFilter(part) && part.kind !== 'site');
-  return combine('and', [combine(parser.match === 'all' ? 'and' : 'or', words), combine('or', sites), ...otherFilters]);
+  // Where any word will do, a filler would bring in nearly every page.
+  const telling = words.filter((word) => !parser.fillers.has(word));
+  const sought = parser.match === 'all' ? combine('and', words) : combine('or', telling.length > 0 ? telling : words);
+  return combine('and', [sought, combine('or', sites), ...otherFilters]);
 }
 
 /** `OR` and `AND` are operators only between two things; elsewhere they are words that someone is looking for. */
@@ -84,5 +92,6 @@ function parseOperand(parser: Parser, token: Exclude<QueryToken, { kind: 'close'
   const words = (token.kind === 'phrase' || token.negated ? [whole] : splitSpaceless(whole))
     .filter((text) => termsOf(text).length > 0 && parser.termsLeft-- > 0)
     .map((text): Query => (inTitle ? { kind: 'words', text, field: 'title' } : { kind: 'words', text }));
+  if (token.kind === 'word' && words[0] && termsOf(whole).every(isStopTerm)) parser.fillers.add(words[0]);
   return sideBySide(parser, words);
 }

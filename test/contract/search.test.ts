@@ -14,7 +14,12 @@ const PAGES = [
     text: 'An otter was swimming; the water is cold.',
     url: 'https://docs.example.com:8443/',
   }),
-  page('c', { title: 'Badger', headings: ['Deep burrows', 'Winter sleep'], url: 'https://notexample.com/' }),
+  page('c', {
+    title: 'Badger',
+    text: 'Deep burrows\nWinter sleep',
+    headings: ['Deep burrows', 'Winter sleep'],
+    url: 'https://notexample.com/',
+  }),
   page('d', { text: '東京の図書館で猫のガイドを読む。도서관에서 Straße', url: 'http://127.0.0.1:81/%E6%97%85' }),
   page('e', {
     text: "Run pg_dump, set max_connections, call os.path.join in C++.\n\nA user's 😀 guide",
@@ -81,7 +86,7 @@ function holds(query: Query, document: (typeof PAGES)[number]): boolean {
     return query.parts[query.kind === 'and' ? 'every' : 'some']((part) => holds(part, document));
   const line = (words: string) => ` ${termsOf(words).join(' ')} `;
   const address = decodeURI(url).replace(/^.*?\/\//, '');
-  const places = query.field ? [title] : [title, ...headings, address, ...text.split('\n\n')];
+  const places = query.field ? [title] : [title, ...headings, address, ...text.split('\n')];
   return places.some((place) => line(place).includes(line(query.text)));
 }
 
@@ -210,6 +215,21 @@ function writing(open: () => ScratchIndex) {
       page('unrelated', { title: 'Joins', text: 'Tables are joined.' }),
     ]);
     expect(await found(index, 'vacuum')).toEqual(['about', 'longer', 'mentions']);
+  });
+
+  it('matches a heading that the text does not repeat', async () => {
+    const index = fresh();
+    await index.write([page('a', { headings: ['Deep burrows'] })]);
+    expect(await found(index, 'burrow')).toEqual(['a']);
+  });
+
+  it('ranks the entry for an identifier over a page that uses its words', async () => {
+    const index = fresh();
+    await index.write([
+      page('uses', { text: 'Shared buffers fill up, and shared buffers drain.' }),
+      page('defines', { text: 'shared_buffers (integer)\nSets the size of the cache.' }),
+    ]);
+    expect(await found(index, 'shared_buffers')).toEqual(['defines', 'uses']);
   });
 
   it('ranks words that stand together as typed over the same words apart', async () => {

@@ -48,14 +48,28 @@ function sitesOf(url: string): string[] {
   return host.split('.').map((_, index, labels) => labels.slice(index).join('.'));
 }
 
+/** The text repeats the headings. Blank lines around each keep a phrase from running out of one. */
+function withHeadingsApart(text: string, headings: string[]): string {
+  if (headings.length === 0) return text;
+  const known = new Set(headings);
+  return text
+    .split('\n')
+    .map((line) => (known.has(line) ? `\n${line}\n` : line))
+    .join('\n');
+}
+
+/** A line that opens like `shared_buffers (integer)` or `class os.DirEntry`: how reference pages head an entry. */
+const DEFINED_NAME = /^(?:[a-z]{1,12} |@)?([A-Za-z]\w{0,60}[_.][\w.]{1,60})(?= ?\(|$)/gm;
+
 export function indexedPage(page: SearchDocument): IndexedPage {
-  const text = clean(page.text, MAX_TEXT_LENGTH);
+  const text = clean(withHeadingsApart(page.text.slice(0, MAX_TEXT_LENGTH), page.headings), MAX_TEXT_LENGTH);
+  const definedNames = new Set(Array.from(text.matchAll(DEFINED_NAME), ([, name]) => name));
   return {
     title: clean(page.title, MAX_TITLE_LENGTH),
     text,
     terms: {
       title: termLine(page.title, MAX_TITLE_LENGTH),
-      headings: termLine(page.headings.join('\n\n'), MAX_HEADINGS_LENGTH),
+      headings: termLine([...page.headings, ...definedNames].join('\n\n'), MAX_HEADINGS_LENGTH),
       // With its scheme, every page would match "http".
       url: termLine(percentDecode(page.url.replace(/^\w+:\/\//, '')), MAX_URL_LENGTH),
       text: termLine(text, MAX_TEXT_LENGTH),

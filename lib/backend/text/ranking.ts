@@ -12,7 +12,8 @@ export interface Described {
   headingTerms: string;
 }
 
-export const WEIGHTS = { inTitle: 1, title: 1, fileName: 0.4, heading: 0.4, spelling: 0.2 };
+/** `wholeInTitle` is large enough to put a title with every word above any page whose title has none. */
+const WEIGHTS = { inTitle: 1, wholeInTitle: 1, title: 1, fileName: 0.4, heading: 0.4, spelling: 0.2 };
 
 /** "8.14.", "Chapter 11.", "F.3." and the like, which say where a page stands and nothing of its subject. */
 const NUMBERING = /^\s*(?:\p{L}+\s+)?(?:\d+|[IVX]+|[A-Z])(?:\.\d+)*\.\s+/u;
@@ -72,8 +73,10 @@ export function aboutness(phrases: Phrase[]): (page: Described) => number {
     // Stemming makes "typing" and "types" one term; the title that has the word as typed is the likelier one.
     const spelled = new Set(spellingsOf(title));
     const spelling = subject.spellings.filter((word) => spelled.has(word)).length / (subject.spellings.length || 1);
+    const { recall } = compare(subject, termsOf(title));
     return (
-      WEIGHTS.inTitle * compare(subject, termsOf(title)).recall ** 2 +
+      WEIGHTS.inTitle * recall ** 2 +
+      (recall === 1 ? WEIGHTS.wholeInTitle : 0) +
       WEIGHTS.title * titleFit +
       WEIGHTS.fileName * compare(subject, termsOf(fileNameOf(url))).fit +
       WEIGHTS.heading * headingFit +

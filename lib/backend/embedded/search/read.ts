@@ -4,8 +4,8 @@ import type { Candidate, Engine } from '../../text/answer.ts';
 import { matchExpressions } from './match.ts';
 import { idRange, SERIAL_BITS } from './schema.ts';
 
-/** FTS5 pools the columns, where many mentions in the text would drown the title, so the title is scored apart. */
-const SCORE = '-bm25(terms, 10, 0, 0, 0, 0) - 2 * bm25(terms, 0, 3, 2, 1, 0)';
+/** FTS5 pools the columns, where many mentions in the text would drown the title, so the title is also scored apart. */
+const SCORE = '-bm25(terms, 10, 0, 0, 0, 0) - 2 * bm25(terms, 3, 3, 2, 1, 0)';
 
 const IN_CRAWLS = `rowid BETWEEN :first AND :last
   AND (:numbers IS NULL OR rowid >> ${SERIAL_BITS} IN (SELECT value FROM json_each(:numbers)))`;

@@ -1,0 +1,93 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { createOpenSearchIndex } from '../../lib/backend/aws/search/index.ts';
+import { MAX_BULK_BYTES } from '../../lib/backend/aws/search/write.ts';
+import { describeWithOpenSearch } from '../support/needs.ts';
+import { found, page, request, scratchOpenSearchIndex } from './support.ts';
+
+/** An index whose requests go to `respond`, and are recorded. */
+async function indexBehind(respond: (method: string, path: string, body: string) => Promise<Response>, name = 'pages') {
+  const seen = [];
+  const server = createServer(async (incoming, outgoing) => {
+    const body = await text(incoming);
+    seen.push({ path: incoming.url, authorization: incoming.headers.authorization, body });
+    const response = await respond(incoming.method, incoming.url, body);
+    outgoing.writeHead(response.status, { 'content-type': 'application/json' }).end(await response.text());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const endpoint = `http://127.0.0.1:${server.address().port}`;
+  const index = createOpenSearchIndex({ endpoint, index: name, region: 'eu-west-1' });
+  onTestFinished(async () => {
+    await index.close();
+    server.close();
+  });
+  return { index, seen, server };
+}
+
+const bulkAnswer = (...statuses: number[]) =>
+  Response.json({
+    items: statuses.map((status) => ({ index: { status, error: status < 300 ? undefined : { type: `e${status}` } } })),
+  });
+
+describe('the OpenSearch index, when the domain fails', () => {
+  it('sends again only the documents that were refused for now', async () => {
+    const answers = [bulkAnswer(201, 429, 409, 503), bulkAnswer(201, 201), Response.json({ _shards: { failed: 0 } })];
+    const { index, seen } = await indexBehind(async () => answers.shift());
+    await index.write(['a', 'b', 'c', 'd'].map((id) => page(id)));
+    expect(seen[1].body.match(/(?<="pageId":")\w/g)).toEqual(['b', 'd']);
+  });
+
+  it('fails a write of which one document is refused for good', async () => {
+    const { index } = await indexBehind(async () => bulkAnswer(201, 403));
+    await expect(index.write([page('a'), page('b')])).rejects.toThrow(/e403/);
+  });
+
+  it('reports a refusal and an outage as unavailable', async () => {
+    const { index, server } = await indexBehind(async () => Response.json({ Message: 'no' }, { status: 403 }));
+    const refusal = { code: 'unavailable', message: expect.stringContaining('HTTP 403') };
+    await expect(index.search(request('otter'))).rejects.toMatchObject(refusal);
+    server.close();
+    await expect(index.write([page('a')])).rejects.toMatchObject({ code: 'unavailable' });
+  });
+});
+
+describeWithOpenSearch('the OpenSearch index', (url) => {
+  const fresh = (name?: string) => {
+    const index = scratchOpenSearchIndex(url, name);
+    onTestFinished(() => index.discard());
+    return index;
+  };
+  const forward = (method: string, path: string, body: string) =>
+    fetch(url + path, { method, body: body || undefined, headers: { 'content-type': 'application/json' } });
+
+  it('is created once by writers that race', async () => {
+    const index = fresh();
+    await Promise.all(['a', 'b', 'c', 'd'].map((id) => fresh(index.name).write([page(id, { text: 'otter' })])));
+    expect(await found(index, 'otter')).toEqual(['a', 'b', 'c', 'd']);
+  });
+
+  it('comes back with its own mapping after it is deleted between writes', async () => {
+    const index = fresh();
+    await index.write([page('a', { text: 'c++' })]);
+    await fetch(`${url}/${index.name}`, { method: 'DELETE' });
+    expect(await found(index, 'c++')).toEqual([]);
+    await index.write([page('b', { text: 'c++' }), page('c', { text: 'c' })]);
+    expect(await found(index, 'c++')).toEqual(['b']);
+  });
+
+  it('signs every request, keeps to its own paths and splits large writes', async () => {
+    const { name } = fresh();
+    const { index, seen } = await indexBehind(forward, name);
+    await index.write(['a', 'b', 'c'].map((id) => page(id, { text: '猫'.repeat(600_000) })));
+    const writes = seen.length;
+    expect((await index.search(request('猫', { limit: 1 }))).total).toBe(3);
+    for (const { path, authorization, body } of seen) {
+      expect(path).toMatch(new RegExp(`^/${name}(/|$)`));
+      expect(authorization).toMatch(/^AWS4-HMAC-SHA256 .*\/eu-west-1\/es\/aws4_request/);
+      expect(Buffer.byteLength(body)).toBeLessThanOrEqual(MAX_BULK_BYTES);
+    }
+    expect(new Set(seen.slice(writes).map(({ path }) => path.split('?')[0]))).toEqual(new Set([`/${name}/_search`]));
+  });
+});
