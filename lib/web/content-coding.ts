@@ -29,9 +29,9 @@ export function knownCodings(tokens: string[]): string[] {
   throw new RequestFailure('unreadable', `The body has ${codings.length} content codings; the limit is ${MAX_CODINGS}`);
 }
 
-/** Data that does not compress grows a little under each coding. */
+/** Data that does not compress grows a little under each coding, and zstd gives nothing short of a 128 KiB block. */
 export function maxCodedBytes(maxBytes: number): number {
-  return maxBytes + Math.ceil(maxBytes / 64) + 4096;
+  return maxBytes + Math.ceil(maxBytes / 64) + 256 * 1024;
 }
 
 /** Undoes the codings, last first. Each stops at the limit, so a bomb costs no more than an honest page of that size. */
@@ -55,11 +55,11 @@ async function decodeLayer(bytes: Buffer, coding: string, maxBytes: number): Pro
 
   let attempt: Attempt;
   if (signature.startsWith('1f8b')) attempt = await gunzip(bytes, maxBytes);
-  else if (signature === '28b52ffd') attempt = await run(createZstd(), bytes, maxBytes);
+  else if (signature === '28b52ffd') attempt = await unzstd(bytes, maxBytes);
   else {
-    const isWrapped = /^[0-7]8../.test(signature) && bytes.readUInt16BE() % 31 === 0;
+    const isWrapped = coding !== 'br' && /^[0-7]8../.test(signature) && bytes.readUInt16BE() % 31 === 0;
     const stream = isWrapped ? bytes.subarray(2) : bytes;
-    const decoder = coding === 'br' && !isWrapped ? zlib.createBrotliDecompress : zlib.createInflateRaw;
+    const decoder = coding === 'br' ? zlib.createBrotliDecompress : zlib.createInflateRaw;
     attempt = await run(decoder(OPTIONS), stream, maxBytes);
     // Text can pass for the start of either, but never for a whole stream, which only a checksum may follow.
     const isWhole = !attempt.corrupt && !attempt.unfinished && attempt.bytesUsed >= stream.length - (isWrapped ? 4 : 0);
@@ -86,11 +86,26 @@ function gzipHeaderLength(bytes: Buffer): number {
   return flags & 2 ? length + 2 : length;
 }
 
-function createZstd(): Transform & zlib.Zlib {
-  return zlib.createZstdDecompress({
-    ...OPTIONS,
-    params: { [zlib.constants.ZSTD_d_windowLogMax]: MAX_ZSTD_WINDOW_LOG },
-  });
+async function unzstd(bytes: Buffer, maxBytes: number): Promise<Attempt> {
+  const params = { [zlib.constants.ZSTD_d_windowLogMax]: MAX_ZSTD_WINDOW_LOG };
+  const attempt = await run(zlib.createZstdDecompress({ ...OPTIONS, params }), bytes, maxBytes);
+  return { ...attempt, unfinished: !holdsWholeZstdFrame(bytes) };
+}
+
+/** Node's decoder ends in silence on a frame that is cut short, so its blocks are walked (RFC 8878, section 3.1.1). */
+function holdsWholeZstdFrame(bytes: Buffer): boolean {
+  const descriptor = bytes[4] ?? 0;
+  const isSingleSegment = (descriptor >> 5) & 1;
+  const dictionaryIdLength = (1 << (descriptor & 3)) >> 1;
+  const contentSizeLength = descriptor >> 6 ? 1 << (descriptor >> 6) : isSingleSegment;
+  let at = 6 - isSingleSegment + dictionaryIdLength + contentSizeLength;
+  while (at + 3 <= bytes.length) {
+    const header = bytes.readUIntLE(at, 3);
+    const isRepeatedByte = ((header >> 1) & 3) === 1;
+    at += 3 + (isRepeatedByte ? 1 : header >> 3);
+    if (header & 1) return at <= bytes.length;
+  }
+  return false;
 }
 
 /** Text has no control bytes but white space and escape. PDF and UTF-16 do, and are known by how they start. */

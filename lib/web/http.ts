@@ -67,11 +67,15 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
     const text = formatRequest(url, agent, request.headers);
 
     const socket = await socketFor(url, progress);
+    const isReused = socket.bytesRead > 0;
     const wire = attachWire(socket);
     await new Promise((written) => socket.write(text, 'latin1', written));
     if (!progress.stopped) request.onSent?.();
 
-    const head = await readHead(wire);
+    const head = await readHead(wire).catch((error: unknown) => {
+      if (isReused && !progress.stopped) pool.distrust(url.origin);
+      throw error;
+    });
     progress.head = head;
     const { status, statusText, headers, contentType, location } = head;
     const content = await (status < 300 ? readContent(wire, head, request) : discardContent(wire, head, socket));

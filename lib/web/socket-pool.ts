@@ -1,16 +1,21 @@
 import type { Socket } from 'node:net';
+import { LRUCache } from 'lru-cache';
 
 /** With the idle ones, well within the 1,024 descriptors of a Lambda. Further requests wait, on their own deadline. */
 export const MAX_BUSY_SOCKETS = 256;
 export const MAX_IDLE_SOCKETS = 128;
 /** Under the 5 s of Apache and Node: a request that crosses the server's closing is lost. */
 export const IDLE_SOCKET_MS = 4000;
+const DISTRUST_MS = 60_000;
+const MAX_DISTRUSTED_ORIGINS = 1000;
 
 export interface SocketPool {
   /** Runs `work`, which may hold one socket, once there is room for it. */
   withRoom<T>(work: () => Promise<T>): Promise<T>;
   take(origin: string): Socket | undefined;
   keep(origin: string, socket: Socket, idleMs: number): void;
+  /** Keeps none of the origin's sockets for a while, or a server that closes unannounced fails every other request. */
+  distrust(origin: string): void;
   close(): void;
 }
 
@@ -23,6 +28,7 @@ interface Idle {
 export function createSocketPool(): SocketPool {
   const idle = new Map<Socket, Idle>();
   const waiting: (() => void)[] = [];
+  const distrusted = new LRUCache<string, true>({ max: MAX_DISTRUSTED_ORIGINS, ttl: DISTRUST_MS });
   let busy = 0;
 
   function drop(socket: Socket): void {
@@ -53,6 +59,7 @@ export function createSocketPool(): SocketPool {
       return undefined;
     },
     keep(origin, socket, idleMs) {
+      if (distrusted.has(origin)) return drop(socket);
       const [oldest] = idle.keys();
       if (oldest && idle.size >= MAX_IDLE_SOCKETS) drop(oldest);
       // Bytes that nobody asked for would be taken for the next answer.
@@ -65,6 +72,9 @@ export function createSocketPool(): SocketPool {
         idle.delete(socket);
       };
       idle.set(socket, { origin, expiresAt: Date.now() + idleMs, unwatch });
+    },
+    distrust(origin) {
+      distrusted.set(origin, true);
     },
     close() {
       for (const socket of idle.keys()) drop(socket);
