@@ -1,0 +1,108 @@
+/** What the routes answer with, for the OpenAPI document. The compiler holds each handler to its schema. */
+import { z } from '@hono/zod-openapi';
+import { CRAWL_STATUSES, type Crawl, PAGE_STATUSES, type Page, STOP_REASONS } from '../model.ts';
+
+const time = z.iso.datetime();
+const strings = z.array(z.string());
+const maybeString = z.string().nullable();
+
+export const CrawlSchema = z
+  .object({
+    id: z.string(),
+    seed_urls: strings,
+    name: maybeString,
+    scope: z.enum(['host', 'path']),
+    allowed_hosts: strings.nullable(),
+    include: strings,
+    exclude: strings,
+    max_depth: z.int(),
+    max_pages: z.int(),
+    crawl_delay_ms: z.int(),
+    host_concurrency: z.int(),
+    render: z.enum(['auto', 'never', 'always']),
+    sitemaps: z.boolean(),
+    max_bytes: z.int(),
+    status: z.enum(CRAWL_STATUSES).describe('`completed`: nothing is queued, and every indexed page can be found.'),
+    run: z.int(),
+    created_at: time,
+    finished_at: time.nullable(),
+    stop_reason: z.enum(STOP_REASONS).nullable(),
+    stop_message: maybeString.describe('Why nothing was fetched.'),
+    counts: z.record(z.enum(PAGE_STATUSES), z.int()).describe('How many pages have each status.'),
+    reasons: z.record(z.string(), z.int()).describe('How many pages have each reason.'),
+  })
+  .openapi('Crawl') satisfies z.ZodType<Crawl>;
+
+export const PageSchema = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    depth: z.int().describe('The shortest link distance from a seed.'),
+    parent_url: maybeString,
+    status: z.enum(PAGE_STATUSES),
+    reason: maybeString.describe('Why it was skipped, failed or is not indexed, such as `robots` or `http_404`.'),
+    message: maybeString.describe('The reason in words.'),
+    http_status: z.int().nullable(),
+    redirect_to: maybeString,
+    content_type: maybeString,
+    title: maybeString,
+    language: maybeString,
+    rendered: z.boolean(),
+    indexed: z.boolean(),
+    versions: z.int(),
+    fetched_at: time.nullable(),
+  })
+  .openapi('Page') satisfies z.ZodType<Page>;
+
+const HitSchema = z
+  .object({
+    crawl_id: z.string(),
+    page_id: z.string(),
+    url: z.string(),
+    title: z.string(),
+    snippet: z.string().describe('Plain text.'),
+    highlights: z.array(z.tuple([z.int(), z.int()])).describe('`[start, end]` in the snippet, in UTF-16 units.'),
+    score: z.number(),
+  })
+  .openapi('SearchHit');
+
+export function listSchema<T extends z.ZodType>(
+  item: T,
+): z.ZodObject<{ items: z.ZodArray<T>; next_cursor: typeof maybeString }> {
+  return z.object({
+    items: z.array(item),
+    next_cursor: maybeString.describe('Null at the end. A filtered list may be short or empty and still go on.'),
+  });
+}
+
+export const SearchResultsSchema = listSchema(HitSchema).extend({ total: z.int() }).openapi('SearchResults');
+export type SearchResults = z.output<typeof SearchResultsSchema>;
+
+const ErrorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) }).openapi('Error');
+
+interface JsonContent<T> {
+  description: string;
+  content: { 'application/json': { schema: T } };
+}
+
+export function json<T extends z.ZodType>(schema: T, description: string): JsonContent<T> {
+  return { description, content: { 'application/json': { schema } } };
+}
+
+const FAILURES = {
+  400: 'The request is wrong. The message names the field and the mend.',
+  401: 'The key is missing or wrong.',
+  404: 'There is no such crawl, page or version.',
+  409: 'The name is taken, or the Idempotency-Key was used with other settings.',
+  413: 'The body is too large.',
+  415: 'The body is not sent as application/json.',
+  503: 'A service that Gossamer needs does not answer. Try again.',
+  507: 'The disk is full or cannot be written.',
+};
+
+export function failures<S extends keyof typeof FAILURES>(
+  ...statuses: S[]
+): Record<S, JsonContent<typeof ErrorSchema>> {
+  const entries = statuses.map((status) => [status, json(ErrorSchema, FAILURES[status])]);
+  return Object.fromEntries(entries);
+}

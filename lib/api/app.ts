@@ -1,0 +1,64 @@
+import { OpenAPIHono } from '@hono/zod-openapi';
+import { bodyLimit } from 'hono/body-limit';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Runtime } from '../jobs/runtime.ts';
+import type { OperatorSettings } from '../operator.ts';
+import { requireKey } from './auth.ts';
+import { ApiError } from './error.ts';
+import { answerFailures, errorResponse } from './failures.ts';
+import { refusalOf } from './fields.ts';
+import { MAX_REQUEST_BYTES } from './limits.ts';
+import { addCrawlRoutes } from './routes/crawls.ts';
+import { addHealthRoutes } from './routes/health.ts';
+import { addPageRoutes } from './routes/pages.ts';
+import { addSearchRoutes } from './routes/search.ts';
+
+export interface AppParts {
+  runtime: Runtime;
+  operator: OperatorSettings;
+  /** Asked at each request, so that the key can be replaced while the app runs. */
+  apiKey: () => Promise<string>;
+}
+
+/** `basePath` is what a gateway took off the front of the path, such as `/prod`. */
+export type App = OpenAPIHono<{ Bindings: { basePath?: string } }>;
+
+export function createApp({ runtime, operator, apiKey }: AppParts): App {
+  const app: App = new OpenAPIHono({
+    defaultHook: (result) => {
+      if (!result.success) throw refusalOf(result.error);
+    },
+  });
+
+  app.use(async (c, next) => {
+    await next();
+    // Answers quote crawled and typed text: no browser may run one, and no cache may keep one.
+    c.header('x-content-type-options', 'nosniff');
+    c.header('content-security-policy', "sandbox; default-src 'none'");
+    c.header('cache-control', 'no-store');
+  });
+  app.use('/api/v1/*', requireKey(apiKey), bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: refuseLargeBody }));
+
+  addCrawlRoutes(app, runtime, operator);
+  addPageRoutes(app, runtime);
+  addSearchRoutes(app, runtime);
+  addHealthRoutes(app, runtime);
+
+  app.openAPIRegistry.registerComponent('securitySchemes', 'key', { type: 'apiKey', in: 'header', name: 'x-api-key' });
+  app.doc31('/openapi.json', (c) => ({
+    openapi: '3.1.0',
+    info: { title: 'Gossamer', version: manifest.version, description: manifest.description },
+    servers: [{ url: c.env?.basePath || '/' }],
+    security: [{ key: [] }],
+  }));
+
+  app.notFound(({ req }) =>
+    errorResponse(new ApiError(404, 'not_found', `There is no route ${req.method} ${req.path}: see /openapi.json`)),
+  );
+  app.onError(answerFailures(runtime));
+  return app;
+}
+
+function refuseLargeBody(): never {
+  throw new ApiError(413, 'too_large', `The body is over the limit of ${MAX_REQUEST_BYTES} bytes: send less at once`);
+}

@@ -1,0 +1,41 @@
+/** The API's defaults and limits. Free of zod, so that the command line's help can quote them and still start quickly. */
+import type { CrawlSettings } from '../model.ts';
+import { MAX_DELAY_MS } from '../operator.ts';
+
+export const DEFAULT_SETTINGS = {
+  scope: 'host',
+  max_depth: 20,
+  max_pages: 10_000,
+  crawl_delay_ms: 500,
+  host_concurrency: 1,
+  render: 'auto',
+  sitemaps: true,
+  max_bytes: 10_000_000,
+} as const satisfies Partial<CrawlSettings>;
+
+/** The least and the most, both allowed. */
+export const SETTING_RANGES = {
+  max_depth: [0, 1_000],
+  max_pages: [1, 100_000_000],
+  crawl_delay_ms: [0, MAX_DELAY_MS],
+  host_concurrency: [1, 16],
+  max_bytes: [1, 50_000_000],
+} as const;
+
+export const MAX_SEEDS = 10_000;
+export const MAX_NAME_LENGTH = 100;
+export const MAX_ALLOWED_HOSTS = 1_000;
+export const MAX_GLOBS = 100;
+export const MAX_GLOB_LENGTH = 250;
+
+/** In base64 this still fits Lambda's 6 MB for a request. */
+export const MAX_REQUEST_BYTES = 4_000_000;
+export const MAX_IDEMPOTENCY_KEY_LENGTH = 255;
+export const MAX_CURSOR_LENGTH = 4_096;
+
+export const LIST_LIMIT = { usual: 100, most: 1_000 };
+export const SEARCH_LIMIT = { usual: 10, most: 100 };
+export const MAX_SEARCHED_CRAWLS = 100;
+
+export const CONTENT_FORMATS = ['text', 'markdown', 'raw'] as const;
+export type ContentFormat = (typeof CONTENT_FORMATS)[number];

@@ -1,0 +1,60 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { getCrawl, listCrawls } from '../../crawl/crawls.ts';
+import { createCrawl } from '../../crawl/create.ts';
+import type { Runtime } from '../../jobs/runtime.ts';
+import type { OperatorSettings } from '../../operator.ts';
+import { createAddressRules } from '../../web/address.ts';
+import { CrawlSchema, failures, json, listSchema } from '../answers.ts';
+import type { App } from '../app.ts';
+import { fields, paging, text } from '../fields.ts';
+import { LIST_LIMIT, MAX_IDEMPOTENCY_KEY_LENGTH, MAX_NAME_LENGTH } from '../limits.ts';
+import { checkSettings, SettingsSchema } from '../settings.ts';
+
+export const CrawlPath = z.object({ id: text(MAX_NAME_LENGTH).describe("The crawl's id or name.") });
+
+const create = createRoute({
+  method: 'post',
+  path: '/api/v1/crawls',
+  operationId: 'createCrawl',
+  summary: 'Start a crawl',
+  request: {
+    query: fields({}),
+    headers: z.object({
+      'Idempotency-Key': text(MAX_IDEMPOTENCY_KEY_LENGTH)
+        .optional()
+        .describe('The same key gives the same crawl, so a request whose answer was lost can be sent again.'),
+    }),
+    body: { required: true, ...json(SettingsSchema, 'What to crawl.') },
+  },
+  responses: { 201: json(CrawlSchema, 'The crawl.'), ...failures(400, 401, 409, 413, 415, 503, 507) },
+});
+
+const list = createRoute({
+  method: 'get',
+  path: '/api/v1/crawls',
+  operationId: 'listCrawls',
+  summary: 'List crawls, newest first',
+  request: { query: fields(paging(LIST_LIMIT)) },
+  responses: { 200: json(listSchema(CrawlSchema), 'Crawls.'), ...failures(400, 401, 503) },
+});
+
+const read = createRoute({
+  method: 'get',
+  path: '/api/v1/crawls/{id}',
+  operationId: 'getCrawl',
+  summary: 'Read a crawl and its counts',
+  request: { params: CrawlPath, query: fields({}) },
+  responses: { 200: json(CrawlSchema, 'The crawl.'), ...failures(400, 401, 404, 503) },
+});
+
+export function addCrawlRoutes(app: App, runtime: Runtime, operator: OperatorSettings): void {
+  const rules = createAddressRules(operator);
+
+  app.openapi(create, async (c) => {
+    const settings = checkSettings(c.req.valid('json'), rules.urlRefusal);
+    const crawl = await createCrawl(runtime, settings, c.req.valid('header')['Idempotency-Key']);
+    return c.json(crawl, 201, { location: `${c.env?.basePath ?? ''}${create.path}/${crawl.id}` });
+  });
+  app.openapi(list, async (c) => c.json(await listCrawls(runtime, c.req.valid('query')), 200));
+  app.openapi(read, async (c) => c.json(await getCrawl(runtime, c.req.valid('param').id), 200));
+}

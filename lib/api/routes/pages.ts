@@ -1,0 +1,87 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { getPage, listPages, readContent } from '../../crawl/pages.ts';
+import type { Runtime } from '../../jobs/runtime.ts';
+import { PAGE_STATUSES } from '../../model.ts';
+import { MAX_QUERY_LENGTH } from '../../search/query.ts';
+import { MAX_HREF_LENGTH, parseSeed } from '../../web/url.ts';
+import { failures, json, listSchema, PageSchema } from '../answers.ts';
+import type { App } from '../app.ts';
+import { fields, numericParameter, oneOf, paging, parameter, parseField, text, wholeNumber } from '../fields.ts';
+import { CONTENT_FORMATS, LIST_LIMIT, MAX_NAME_LENGTH } from '../limits.ts';
+import { CrawlPath } from './crawls.ts';
+
+const MAX_VERSION = 1_000_000_000;
+/** A site's own content type may hold what no header can. */
+const SOUND_CONTENT_TYPE = /^[\w.+-]+\/[\w.+-]+(?:;[ -~]{0,200})?$/;
+
+const PagePath = CrawlPath.extend({ page_id: text(MAX_NAME_LENGTH) });
+
+const list = createRoute({
+  method: 'get',
+  path: '/api/v1/crawls/{id}/pages',
+  operationId: 'listPages',
+  summary: "List a crawl's pages",
+  request: {
+    params: CrawlPath,
+    query: fields({
+      status: parameter(oneOf(PAGE_STATUSES).optional()),
+      reason: parameter(text(MAX_NAME_LENGTH).optional()).describe('Such as `robots` or `http_404`.'),
+      q: parameter(text(MAX_QUERY_LENGTH).optional()).describe('Only pages that match this search.'),
+      url: parameter(text(MAX_HREF_LENGTH).optional()).describe('Only the page at this URL, however it is spelt.'),
+      ...paging(LIST_LIMIT),
+    }),
+  },
+  responses: { 200: json(listSchema(PageSchema), 'Pages.'), ...failures(400, 401, 404, 503) },
+});
+
+const read = createRoute({
+  method: 'get',
+  path: '/api/v1/crawls/{id}/pages/{page_id}',
+  operationId: 'getPage',
+  summary: 'Read a page',
+  request: { params: PagePath, query: fields({}) },
+  responses: { 200: json(PageSchema, 'The page.'), ...failures(400, 401, 404, 503) },
+});
+
+const content = createRoute({
+  method: 'get',
+  path: '/api/v1/crawls/{id}/pages/{page_id}/content',
+  operationId: 'readContent',
+  summary: "Read a page's content",
+  request: {
+    params: PagePath,
+    query: fields({
+      format: parameter(oneOf(CONTENT_FORMATS).default('text')).describe('`raw` is the bytes as they were served.'),
+      version: numericParameter(wholeNumber(1, MAX_VERSION).optional()).describe('The latest if it is not given.'),
+    }),
+  },
+  responses: {
+    200: {
+      description: 'The content itself.',
+      content: { '*/*': { schema: z.string().openapi({ format: 'binary' }) } },
+    },
+    ...failures(400, 401, 404, 503),
+  },
+});
+
+export function addPageRoutes(app: App, runtime: Runtime): void {
+  app.openapi(list, async (c) => {
+    const { url: typed, ...filter } = c.req.valid('query');
+    const url = typed && parseField('url', () => parseSeed(typed));
+    return c.json(await listPages(runtime, c.req.valid('param').id, { ...filter, url }), 200);
+  });
+
+  app.openapi(read, async (c) => {
+    const { id, page_id } = c.req.valid('param');
+    return c.json(await getPage(runtime, id, page_id), 200);
+  });
+
+  app.openapi(content, async (c) => {
+    const { id, page_id } = c.req.valid('param');
+    const { body, contentType } = await readContent(runtime, id, page_id, c.req.valid('query'));
+    return c.body(body as Uint8Array<ArrayBuffer>, 200, {
+      'content-type': SOUND_CONTENT_TYPE.test(contentType) ? contentType : 'application/octet-stream',
+      'content-disposition': 'attachment',
+    });
+  });
+}

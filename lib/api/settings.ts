@@ -1,0 +1,78 @@
+import { z } from '@hono/zod-openapi';
+import { GossamerError } from '../errors.ts';
+import type { CrawlSettings } from '../model.ts';
+import { hostMatcher, hostOf, parseHostPattern, parseSeed } from '../web/url.ts';
+import { ApiError } from './error.ts';
+import { fields, listOf, mustBe, oneOf, parseField, text, wholeNumber } from './fields.ts';
+import {
+  DEFAULT_SETTINGS,
+  MAX_ALLOWED_HOSTS,
+  MAX_GLOB_LENGTH,
+  MAX_GLOBS,
+  MAX_NAME_LENGTH,
+  MAX_SEEDS,
+  SETTING_RANGES,
+} from './limits.ts';
+
+/** A name stands for the id in a URL's path, where `/`, `?`, `#`, `%` and a bare `..` would not survive. */
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
+
+const string = z.string(mustBe('a string'));
+const glob = text(MAX_GLOB_LENGTH).regex(/^[/*]/, mustBe('a glob that starts with / or *, such as /docs/**'));
+
+function ranged(field: keyof typeof SETTING_RANGES, description: string): z.ZodDefault<z.ZodInt> {
+  const [least, most] = SETTING_RANGES[field];
+  return wholeNumber(least, most).default(DEFAULT_SETTINGS[field]).describe(description);
+}
+
+export const SettingsSchema = fields({
+  seed_urls: listOf(string, 1, MAX_SEEDS).describe('Where to start. A URL without a scheme gets https.'),
+  name: text(MAX_NAME_LENGTH)
+    .regex(NAME, mustBe('letters, digits, spaces, dots, dashes and underscores, starting with a letter or digit'))
+    .nullable()
+    .default(null)
+    .describe('Unique. It may stand for the id.'),
+  scope: oneOf(['host', 'path']).default(DEFAULT_SETTINGS.scope).describe("`path` keeps to each seed's folder."),
+  allowed_hosts: listOf(string, 1, MAX_ALLOWED_HOSTS)
+    .nullable()
+    .default(null)
+    .describe("Names, or `*.example.com`. Null: the seeds' hosts, their `www.` twins and where a seed redirects to."),
+  include: listOf(glob, 0, MAX_GLOBS).default([]).describe('Globs over path and query. Seeds are exempt.'),
+  exclude: listOf(glob, 0, MAX_GLOBS).default([]).describe('Globs over path and query. They win over `include`.'),
+  max_depth: ranged('max_depth', 'The most links between a seed and a page. 0 fetches the seeds alone.'),
+  max_pages: ranged('max_pages', 'The most pages fetched in a run.'),
+  crawl_delay_ms: ranged(
+    'crawl_delay_ms',
+    "The least time between two requests to a host. A longer Crawl-delay, or the operator's lowest delay, wins.",
+  ),
+  host_concurrency: ranged('host_concurrency', 'The most requests in flight to a host.'),
+  render: oneOf(['auto', 'never', 'always']).default(DEFAULT_SETTINGS.render).describe('Stored; has no effect yet.'),
+  sitemaps: z
+    .boolean(mustBe('true or false'))
+    .default(DEFAULT_SETTINGS.sitemaps)
+    .describe('Stored; has no effect yet.'),
+  max_bytes: ranged('max_bytes', 'The largest page, after content decoding.'),
+}).openapi('CrawlSettings');
+
+/** Normalises the seeds and hosts, and refuses a seed that could never be fetched. */
+export function checkSettings(
+  typed: z.output<typeof SettingsSchema>,
+  urlRefusal: (url: string) => string | undefined,
+): CrawlSettings {
+  const hosts = typed.allowed_hosts?.map((host, at) =>
+    parseField(`allowed_hosts[${at}]`, () => parseHostPattern(host)),
+  );
+  const isAllowed = hosts && hostMatcher(hosts);
+
+  const seeds = typed.seed_urls.map((seed, at) => {
+    const field = `seed_urls[${at}]`;
+    const url = parseField(field, () => parseSeed(seed));
+    const refusal = urlRefusal(url);
+    if (refusal) throw new ApiError(400, 'refused_address', `${field}: ${refusal}`);
+    if (isAllowed && !isAllowed(hostOf(url))) {
+      throw new GossamerError('invalid', `allowed_hosts leaves out the seed ${url}: add ${hostOf(url)} to it`);
+    }
+    return url;
+  });
+  return { ...typed, seed_urls: [...new Set(seeds)], allowed_hosts: hosts ? [...new Set(hosts)] : null };
+}
