@@ -59,10 +59,10 @@ function parseAllowPrivate(typed: string): boolean {
 }
 
 function parseCidr(typed: string): string {
-  const [, address = '', bits] = /^([\da-f.:]+)\/(\d{1,3})$/i.exec(typed) ?? [];
+  const [, address = '', bits = 0] = /^([\da-f.:]+)(?:\/(\d{1,3}))?$/i.exec(typed) ?? [];
   const family = isIP(address);
   if (family && Number(bits) <= (family === 4 ? 32 : 128)) return typed;
-  return refuse('allowCidrs', typed, 'an address range such as 10.1.0.0/16, or 10.1.2.3/32 for one address');
+  return refuse('allowCidrs', typed, 'an address, or a range such as 10.1.0.0/16');
 }
 
 function parseContactUrl(typed: string): string {

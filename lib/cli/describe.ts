@@ -1,0 +1,72 @@
+/** Crawls in words. */
+import { type Counts, type Crawl, PAGE_STATUSES } from '../model.ts';
+import { commandLine } from './invocation.ts';
+import type { CommonOptions } from './options.ts';
+import { columns, count, oneLine } from './terminal.ts';
+
+/** What to call it in a command. */
+export function refOf({ name, id }: Crawl): string {
+  return name ?? id;
+}
+
+export function seedsOf({ seed_urls: [first = '', ...rest] }: Crawl): string {
+  return rest.length > 0 ? `${first} and ${count(rest.length)} more` : first;
+}
+
+export function countsOf(counts: Counts): string {
+  const others = PAGE_STATUSES.filter((status) => status !== 'fetched' && counts[status] > 0);
+  return (['fetched', ...others] as const).map((status) => `${count(counts[status])} ${status}`).join(', ');
+}
+
+export function durationOf(ms: number): string {
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 60) return `${minutes} min ${Math.floor(ms / 1000) % 60} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function settingRows(crawl: Crawl): string[][] {
+  const ownGround = crawl.scope === 'path' ? [] : ["the seeds' hosts"];
+  const scope = [
+    ...(crawl.allowed_hosts ? [crawl.allowed_hosts.join(', ')] : ownGround),
+    ...(crawl.scope === 'path' ? ["the seeds' folders"] : []),
+    ...(crawl.include.length > 0 ? [`only ${crawl.include.join(' ')}`] : []),
+    ...(crawl.exclude.length > 0 ? [`not ${crawl.exclude.join(' ')}`] : []),
+  ];
+  const pace = `${count(crawl.host_concurrency, 'request')} at a time to a host`;
+  return [
+    ['scope', scope.join('; ')],
+    ['limits', `${count(crawl.max_pages, 'page')}, ${count(crawl.max_depth, 'link')} deep`],
+    ['pace', `${pace}, at least ${count(crawl.crawl_delay_ms)} ms apart, as robots.txt allows`],
+  ];
+}
+
+export function summaryOf(crawl: Crawl, moreRows: string[][] = []): string[] {
+  const { finished_at: finishedAt, created_at: createdAt } = crawl;
+  const took = finishedAt ? ` in ${durationOf(Date.parse(finishedAt) - Date.parse(createdAt))}` : '';
+  const reasons = Object.entries(crawl.reasons)
+    .filter(([, pages]) => pages > 0)
+    .sort(([, a], [, b]) => b - a)
+    .map(([reason, pages]) => `${count(pages)} ${reason}`);
+  const atLimit = crawl.stop_reason === 'max_pages' && `at --max-pages ${crawl.max_pages}, with more pages to fetch`;
+  const stopped = atLimit || crawl.stop_message;
+  const rows = [
+    ['pages', countsOf(crawl.counts)],
+    ...(reasons.length > 0 ? [['reasons', reasons.join(', ')]] : []),
+    ...(stopped ? [['stopped', stopped]] : []),
+    ...moreRows,
+  ];
+  const title = crawl.name ? `${crawl.name} (${crawl.id})` : crawl.id;
+  return [oneLine(`Crawl ${title}: ${crawl.status}${took}`), ...columns(rows, '  ')];
+}
+
+export function nextSteps(crawl: Crawl, options: CommonOptions): string[] {
+  const ref = refOf(crawl);
+  const steps = [
+    ['search', 'some words'],
+    ['pages', ref],
+    ...(crawl.counts.failed > 0 ? [['pages', ref, '--status', 'failed']] : []),
+    ['show', ...crawl.seed_urls.slice(0, 1)],
+  ];
+  return ['Try next:', ...steps.map((args) => `  ${commandLine(options, ...args)}`)];
+}

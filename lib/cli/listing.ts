@@ -1,0 +1,35 @@
+import { type Paging, walk } from '../api/client.ts';
+import { LIST_LIMIT } from '../api/limits.ts';
+import type { List } from '../model.ts';
+import { type CommonOptions, usageError } from './options.ts';
+import { columns, note, print, toJson, write } from './terminal.ts';
+
+interface Listing<T> {
+  read(paging: Paging): Promise<List<T>>;
+  header: string[];
+  rowOf(item: T): string[];
+  whenEmpty: string;
+}
+
+/** Prints a list of any length as it arrives: as a table, or as one JSON answer of the API's shape. */
+export async function printList<T>(options: CommonOptions & Paging, listing: Listing<T>): Promise<void> {
+  const { json, limit = Number.POSITIVE_INFINITY } = options;
+  if (limit === 0) throw usageError('--limit must be 1 or more');
+  let printed = 0;
+  let next: string | null = null;
+  const read = (cursor?: string): Promise<List<T>> =>
+    listing.read({ cursor, limit: Math.min(limit - printed, LIST_LIMIT.most) });
+
+  for await (const { items, next_cursor } of walk(read, options.cursor)) {
+    next = next_cursor;
+    if (items.length === 0) continue;
+    if (json) await write((printed === 0 ? '{"items":[' : ',') + items.map(toJson).join(','));
+    else await print(...columns([listing.header, ...items.map(listing.rowOf)]).slice(printed === 0 ? 0 : 1));
+    printed += items.length;
+    if (printed >= limit) break;
+  }
+
+  if (json) await print(`${printed === 0 ? '{"items":[' : ''}],"next_cursor":${toJson(next)}}`);
+  else if (printed === 0) note(listing.whenEmpty);
+  else if (next) note('There may be more: raise --limit, or leave it out.');
+}

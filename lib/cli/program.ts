@@ -1,0 +1,139 @@
+/** Every command and flag. A command's code is loaded only when it runs, so that help and start-up stay quick. */
+import { Command, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { CONTENT_FORMATS, DEFAULT_SETTINGS, SEARCH_LIMIT } from '../api/limits.ts';
+import { PAGE_STATUSES } from '../model.ts';
+import { PROGRAM, refuseFlagsTakenByNpm } from './invocation.ts';
+import { DEFAULT_DATA_FOLDER } from './options.ts';
+import { oneLine } from './terminal.ts';
+
+const DEFAULT_PORT = 8080;
+const CRAWL_ARGUMENT = "the crawl's id or name (default: the latest)";
+
+export async function runProgram(args: string[]): Promise<void> {
+  const program = new Command('gossamer')
+    .description('Crawl web sites politely, and search what was crawled.')
+    .version(manifest.version, '--version')
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(`${oneLine(text).trim()}\n`) })
+    .option('--data <dir>', `the data folder (default: ${DEFAULT_DATA_FOLDER})`)
+    .option('--api <url>', 'use a running API instead, with the key in GOSSAMER_API_KEY')
+    .option('--json', 'print results as JSON')
+    .option('--allow-private', 'let requests reach loopback and private addresses')
+    .option('--allow-cidr <cidr>', 'let requests reach this private range (repeatable)', collect)
+    .option('--contact-url <url>', "where a site's owner can reach you; it goes in the user agent")
+    .option('--min-delay-ms <n>', 'the lowest delay that a crawl gets (default: 100, and 0 for private hosts)')
+    .addHelpText('after', examples('crawl https://example.com/docs/ --scope path', 'search "rate limits"'));
+  addCrawling(program);
+  addReading(program);
+  addServices(program);
+
+  refuseFlagsTakenByNpm([program, ...program.commands].flatMap(({ options }) => options.flatMap((o) => o.long ?? [])));
+  await program.parseAsync(args.includes('search') ? args.map(shieldExcludedWord) : args, { from: 'user' });
+}
+
+function addCrawling(program: Command): void {
+  const usual = (field: keyof typeof DEFAULT_SETTINGS): string => `(default: ${DEFAULT_SETTINGS[field]})`;
+  program
+    .command('crawl')
+    .description('crawl from one or more URLs')
+    .argument('[url...]', 'where to start')
+    .option('--seeds <file>', 'a file of more URLs, one a line')
+    .option('--name <name>', 'a name to use in place of the id')
+    .option('--scope <scope>', `host, or path to keep to each seed's folder ${usual('scope')}`)
+    .option('--allowed-hosts <hosts>', "names or *.example.com, with commas (default: the seeds' hosts)", collect)
+    .option('--include <glob>', 'follow only paths that match, such as "/docs/**" (repeatable)', collect)
+    .option('--exclude <glob>', 'never follow paths that match (repeatable)', collect)
+    .option('--max-depth <n>', `the most links between a seed and a page ${usual('max_depth')}`, wholeNumber)
+    .option('--max-pages <n>', `the most pages to fetch ${usual('max_pages')}`, wholeNumber)
+    .option('--delay-ms <n>', `the least time between requests to a host ${usual('crawl_delay_ms')}`, wholeNumber)
+    .option('--host-concurrency <n>', `the most requests in flight to a host ${usual('host_concurrency')}`, wholeNumber)
+    .option('--max-bytes <n>', `the largest page ${usual('max_bytes')}`, wholeNumber)
+    .option('--render <when>', `auto, never or always; stored, with no effect yet ${usual('render')}`)
+    .option('--no-sitemaps', 'do not read sitemaps; stored, with no effect yet')
+    .option('--detach', 'with --api: start the crawl and return at once')
+    .addHelpText('after', examples('crawl example.com --max-pages 100', 'crawl http://localhost:3000 --allow-private'))
+    .action(lazily(async () => (await import('./commands/crawl.ts')).crawl));
+  program
+    .command('resume')
+    .description('carry on with a crawl after Ctrl-C or a crash')
+    .argument('[id]', CRAWL_ARGUMENT)
+    .action(lazily(async () => (await import('./commands/resume.ts')).resume));
+}
+
+function addReading(program: Command): void {
+  const limited = (command: Command, usual: string | number): Command =>
+    command
+      .option('--limit <n>', `the most to print (default: ${usual})`, wholeNumber)
+      .option('--cursor <cursor>', 'go on from the next_cursor of an earlier answer');
+
+  limited(program.command('search'), SEARCH_LIMIT.usual)
+    .description('search crawled pages')
+    .argument('[query...]', 'words, "a phrase", a OR b, (groups), -word, title:word, site:host (default: a prompt)')
+    .option('--crawl <id>', 'search only this crawl (repeatable; default: all)', collect)
+    .option('--match <words>', 'all or any (default: all)')
+    .addHelpText('after', examples('search vacuum -full', `search '"write ahead log" OR title:wal' --json`))
+    .action(lazily(async () => (await import('./commands/search.ts')).search));
+  limited(program.command('list'), 'all')
+    .description('list crawls, newest first')
+    .action(lazily(async () => (await import('./commands/list.ts')).list));
+  program
+    .command('status')
+    .description("show a crawl's state and counts")
+    .argument('[id]', CRAWL_ARGUMENT)
+    .action(lazily(async () => (await import('./commands/status.ts')).status));
+  limited(program.command('pages'), 'all')
+    .description("list a crawl's pages")
+    .argument('[id]', CRAWL_ARGUMENT)
+    .addOption(new Option('--status <status>', 'only pages with this status').choices(PAGE_STATUSES))
+    .option('--reason <reason>', 'only pages with this reason, such as robots or http_404')
+    .option('--query <query>', 'only pages that match this search')
+    .action(lazily(async () => (await import('./commands/pages.ts')).pages));
+  program
+    .command('show')
+    .description('show a page and its text')
+    .argument('<url>', "the page's URL")
+    .option('--crawl <id>', 'the crawl to look in (default: the latest that has the page)')
+    .addOption(new Option('--format <format>', 'print the content alone, in this format').choices(CONTENT_FORMATS))
+    .action(lazily(async () => (await import('./commands/show.ts')).show));
+}
+
+function addServices(program: Command): void {
+  program
+    .command('serve')
+    .description('run the API and the workers')
+    .option('--port <n>', 'the port; 0 picks a free one', wholeNumber, DEFAULT_PORT)
+    .option('--host <host>', 'the address to listen on', '127.0.0.1')
+    .option('--no-workers', 'run the API alone')
+    .action(lazily(async () => (await import('./commands/serve.ts')).serve));
+  program
+    .command('worker')
+    .description('run one more worker on the data folder')
+    .action(lazily(async () => (await import('./commands/worker.ts')).worker));
+}
+
+/** Calls a command's function with all of its options, then its arguments. */
+function lazily(load: () => Promise<(...args: never[]) => Promise<void>>): (this: Command) => Promise<void> {
+  return async function (this: Command) {
+    await Reflect.apply(await load(), undefined, [this.optsWithGlobals(), ...this.processedArgs]);
+  };
+}
+
+/** In `search otter -cafe`, the last word is part of the query. With a space before it, it is not taken for a flag. */
+function shieldExcludedWord(arg: string): string {
+  return /^-[^-]/.test(arg) && arg !== '-h' ? ` ${arg}` : arg;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function wholeNumber(typed: string): number {
+  if (!/^\d{1,15}$/.test(typed)) throw new InvalidArgumentError('Give a whole number, 0 or more.');
+  return Number(typed);
+}
+
+function examples(...commands: string[]): string {
+  return `\nExamples:\n${commands.map((command) => `  ${PROGRAM} ${command}`).join('\n')}`;
+}

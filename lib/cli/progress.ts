@@ -1,0 +1,24 @@
+import type { Crawl } from '../model.ts';
+import { countsOf, durationOf } from './describe.ts';
+import { note, showStatus } from './terminal.ts';
+
+/** Where lines pile up, as in a CI log, one is added when the counts have moved, and now and then to show life. */
+const LINE_MS = 2_000;
+const IDLE_LINE_MS = 30_000;
+
+export function createProgress(first: Crawl): (crawl: Crawl) => void {
+  const startMs = performance.now();
+  const live = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  let last = { atMs: 0, counts: '' };
+
+  return (crawl) => {
+    const atMs = performance.now() - startMs;
+    const counts = countsOf(crawl.counts);
+    const rate = ((crawl.counts.fetched - first.counts.fetched) * 1000) / Math.max(atMs, 1000);
+    const line = `${counts} | ${rate.toFixed(1)} pages/s | ${durationOf(atMs)}`;
+    if (live) return showStatus(line);
+    if (atMs - last.atMs < (counts === last.counts ? IDLE_LINE_MS : LINE_MS)) return;
+    last = { atMs, counts };
+    note(line);
+  };
+}

@@ -1,0 +1,60 @@
+import { type Client, createClient } from '../api/client.ts';
+import { ApiError } from '../api/error.ts';
+import { GossamerError } from '../errors.ts';
+import type { Crawl } from '../model.ts';
+import type { Folder } from './folder.ts';
+import { commandLine } from './invocation.ts';
+import { requestLog } from './log.ts';
+import { apiKeyFromEnv, apiUrlOf, type CommonOptions, usageError } from './options.ts';
+
+/** What a command works on: a data folder, or a running API. */
+export interface Session {
+  options: CommonOptions;
+  client: Client;
+  /** The folder's path or the API's URL. */
+  place: string;
+  folder?: Folder;
+}
+
+/** The API's fields as the command line spells them, where that is not the field with dashes. */
+const SPELLINGS: Record<string, string> = { crawl_delay_ms: '--delay-ms', crawl_id: '--crawl', q: 'The query' };
+const ARGUMENTS = /^(?:seed_urls\[\d+\]|url): /;
+const LEADING_FIELD = /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | must be | is required| leaves out )/;
+
+export async function withSession(
+  options: CommonOptions,
+  use: (session: Session) => Promise<void>,
+  { create = false } = {},
+): Promise<void> {
+  const baseUrl = apiUrlOf(options);
+  try {
+    if (baseUrl) return await use({ options, place: baseUrl, client: remoteClient(baseUrl) });
+    const { withFolder } = await import('./folder.ts');
+    await withFolder(options, { create, log: requestLog }, (folder) =>
+      use({ options, place: folder.path, client: folder.client, folder }),
+    );
+  } catch (error) {
+    throw error instanceof ApiError ? new ApiError(error.status, error.code, inFlags(error)) : error;
+  }
+}
+
+function remoteClient(baseUrl: string): Client {
+  const apiKey = apiKeyFromEnv();
+  if (!apiKey) throw usageError(`Set GOSSAMER_API_KEY to the key of the API at ${baseUrl}`);
+  return createClient({ baseUrl, apiKey });
+}
+
+function inFlags({ status, message }: ApiError): string {
+  if (status === 401) return 'The API refused the key: check GOSSAMER_API_KEY';
+  if (status !== 400) return message;
+  if (ARGUMENTS.test(message)) return message.replace(ARGUMENTS, '');
+  return message.replace(LEADING_FIELD, (_, field: string) => SPELLINGS[field] ?? `--${field.replaceAll('_', '-')}`);
+}
+
+/** The crawl with this id or name, else the latest. */
+export async function findCrawl({ client, options, place }: Session, ref: string | undefined): Promise<Crawl> {
+  if (ref !== undefined) return client.getCrawl(ref);
+  const [latest] = (await client.listCrawls({ limit: 1 })).items;
+  if (latest) return latest;
+  throw new GossamerError('not_found', `There is no crawl in ${place} yet: ${commandLine(options, 'crawl', 'URL')}`);
+}
