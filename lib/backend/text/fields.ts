@@ -2,7 +2,7 @@
 import { isIP } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import type { SearchDocument } from '../search-index.ts';
-import { termsWithGaps } from './terms.ts';
+import { termLine } from './terms.ts';
 
 /** In UTF-16 units. Together they keep the largest document within one bulk request to OpenSearch. */
 export const MAX_TEXT_LENGTH = 500_000;
@@ -34,10 +34,9 @@ function clean(text: string, maxLength: number): string {
   );
 }
 
-function termLine(text: string, maxLength: number): string {
+function boundedTerms(text: string, maxLength: number): string {
   // Folding can turn one character into many.
-  return termsWithGaps(text.slice(0, maxLength))
-    .join(' ')
+  return termLine(text.slice(0, maxLength))
     .slice(0, 2 * maxLength)
     .toWellFormed();
 }
@@ -68,11 +67,11 @@ export function indexedPage(page: SearchDocument): IndexedPage {
     title: clean(page.title, MAX_TITLE_LENGTH),
     text,
     terms: {
-      title: termLine(page.title, MAX_TITLE_LENGTH),
-      headings: termLine([...page.headings, ...definedNames].join('\n\n'), MAX_HEADINGS_LENGTH),
+      title: boundedTerms(page.title, MAX_TITLE_LENGTH),
+      headings: boundedTerms([...page.headings, ...definedNames].join('\n\n'), MAX_HEADINGS_LENGTH),
       // With its scheme, every page would match "http".
-      url: termLine(percentDecode(page.url.replace(/^\w+:\/\//, '')), MAX_URL_LENGTH),
-      text: termLine(text, MAX_TEXT_LENGTH),
+      url: boundedTerms(percentDecode(page.url.replace(/^\w+:\/\//, '')), MAX_URL_LENGTH),
+      text: boundedTerms(text, MAX_TEXT_LENGTH),
     },
     sites: sitesOf(page.url),
   };

@@ -55,25 +55,36 @@ function fold(word: string): string {
     .toWellFormed();
 }
 
-const cache = new Map<string, string>();
-
-function termOf(word: string): string {
-  let term = cache.get(word);
-  if (term !== undefined) return term;
-  const folded = /^[A-Za-z0-9]+$/.test(word) ? word.toLowerCase() : fold(word);
-  term = /^[a-z]+$/.test(folded) ? stem(folded) : folded || GAP;
-  if (cache.size >= MAX_CACHED_WORDS) cache.clear();
-  if (word.length <= MAX_CACHED_LENGTH) cache.set(word, term);
-  return term;
+function cached(compute: (text: string) => string): (text: string) => string {
+  const cache = new Map<string, string>();
+  return (text) => {
+    let value = cache.get(text);
+    if (value !== undefined) return value;
+    value = compute(text);
+    if (cache.size >= MAX_CACHED_WORDS) cache.clear();
+    if (text.length <= MAX_CACHED_LENGTH) cache.set(text, value);
+    return value;
+  };
 }
 
-/** With a `GAP` for each blank line. */
-export function termsWithGaps(text: string): string[] {
-  return text.match(WORD)?.map(termOf) ?? [];
+const termOf = cached((word) => {
+  const folded = /^[A-Za-z0-9]+$/.test(word) ? word.toLowerCase() : fold(word);
+  return /^[a-z]+$/.test(folded) ? stem(folded) : folded || GAP;
+});
+
+/** No word reaches across the end of such a run, and runs are found several times faster than words. */
+const RUN = /[A-Za-z0-9+#'\x80-\uffff]+|\n\n/g;
+const termsOfRun = cached((run) => run.match(WORD)?.map(termOf).join(' ') ?? '');
+
+/** The terms with spaces between, and a `GAP` for each blank line. */
+export function termLine(text: string): string {
+  return text.match(RUN)?.map(termsOfRun).join(' ') ?? '';
 }
 
 export function termsOf(text: string): string[] {
-  return termsWithGaps(text).filter((term) => term !== GAP);
+  return termLine(text)
+    .split(' ')
+    .filter((term) => term !== '' && term !== GAP);
 }
 
 export interface Token {
@@ -82,7 +93,7 @@ export interface Token {
   end: number;
 }
 
-/** What `termsWithGaps` yields, with each term's place in the text. */
+/** What `termLine` yields, with each term's place in the text. */
 export function tokensOf(text: string): Token[] {
   return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
     term: termOf(word),
