@@ -1,0 +1,60 @@
+/** The tick does what is overdue: it wakes parked turns, recovers expired leases and sends lost messages again. */
+import type { Item } from '../backend/table.ts';
+import { DUE_SHARDS } from '../store/keys.ts';
+import { isLeaseKey, type Lease, postponeLease, resignalLease } from '../store/leases.ts';
+import { type BatchMarker, isMarkerKey, postponeBatchMarker } from '../store/markers.ts';
+import { clearReminder, remindedSubject } from '../store/reminders.ts';
+import type { Runtime } from './runtime.ts';
+import { sendTurns, wake } from './wake.ts';
+
+/** The rest waits for the next tick, earliest first. */
+const MAX_DUE_A_SHARD = 2_000;
+const ITEMS_AT_ONCE = 10;
+
+function resendAt({ clock, timing }: Runtime, resends: number): number {
+  return clock.now() + Math.min(timing.maxResendMs, timing.resendMs * 2 ** resends);
+}
+
+async function recoverLease(runtime: Runtime, lease: Lease): Promise<void> {
+  const { table } = runtime.backend;
+  const now = runtime.clock.now();
+  const leaseUntil = lease.leaseUntil ?? 0;
+  if (lease.state === 'held' && leaseUntil > now) return postponeLease(table, lease, leaseUntil);
+  const resends = lease.state === 'signalled' ? (lease.resends ?? 0) + 1 : 0;
+  if (await resignalLease(table, lease, now, resendAt(runtime, resends))) await sendTurns(runtime, [lease.subject]);
+}
+
+async function resendBatch(runtime: Runtime, marker: BatchMarker): Promise<void> {
+  const { table, documents } = runtime.backend;
+  if (await postponeBatchMarker(table, marker, resendAt(runtime, marker.resends + 1))) {
+    await documents.send([{ body: JSON.stringify(marker.request) }]);
+  }
+}
+
+async function attend(runtime: Runtime, item: Item | undefined): Promise<void> {
+  // The index of due times lags behind the table.
+  if (item?.dueAt === undefined || item.dueAt > runtime.clock.now()) return;
+  if (isLeaseKey(item)) return recoverLease(runtime, item as Item & Lease);
+  if (isMarkerKey(item)) return resendBatch(runtime, item as BatchMarker);
+  const subject = remindedSubject(item);
+  if (subject) await wake(runtime, [subject]);
+  await clearReminder(runtime.backend.table, item);
+}
+
+async function sweepShard(runtime: Runtime, shard: string, errors: unknown[]): Promise<void> {
+  const { table } = runtime.backend;
+  const keys = await table.due(shard, runtime.clock.now(), MAX_DUE_A_SHARD);
+  for (let i = 0; i < keys.length; i += ITEMS_AT_ONCE) {
+    const items = await table.getMany(keys.slice(i, i + ITEMS_AT_ONCE));
+    await Promise.all(items.map((item) => attend(runtime, item).catch((error: unknown) => errors.push(error))));
+  }
+}
+
+/** Two ticks at once, or ten missed, are harmless. One item's failure holds up no other, and is thrown at the end. */
+export async function tick(runtime: Runtime): Promise<void> {
+  const errors: unknown[] = [];
+  await Promise.all(
+    DUE_SHARDS.map((shard) => sweepShard(runtime, shard, errors).catch((error: unknown) => errors.push(error))),
+  );
+  if (errors.length > 0) throw errors[0];
+}

@@ -1,0 +1,134 @@
+/** A held lease, as the work done under it sees it. */
+import { type HeldLease, type Memo, readLease, updateHeldLease } from '../store/leases.ts';
+import type { Runtime } from './runtime.ts';
+
+export class LeaseLost extends Error {
+  constructor(subject: string) {
+    super(`The lease on ${subject} has passed to another worker`);
+  }
+}
+
+export interface Turn {
+  subject: string;
+  fence: number;
+  /** The last holder did not give the lease up, and so may not have saved its memo. */
+  tookOver: boolean;
+  /** Saved when the turn ends, and by `saveMemo`. */
+  memo: Memo;
+  /** Fires when the turn should start nothing more, commit what it has and return. */
+  ending: AbortSignal;
+  /** Fires when requests in flight must be dropped: the lease is about to lapse, or the process to exit. */
+  abandoned: AbortSignal;
+  /** Throws `LeaseLost` unless the lease has time left. A stalled process finds out here before any timer tells it. */
+  assertHeld(): void;
+  saveMemo(): Promise<void>;
+  /** Call before looking for work: the turn may go idle only if nobody woke it since. */
+  listen(): Promise<void>;
+  /** Whether somebody has brought work since `listen`. */
+  woken(): Promise<boolean>;
+}
+
+/**
+ * Resolves to when the subject next has work: undefined lets it go idle until it is woken, a time that has come asks
+ * for another turn at once, and a later one parks it until then. A throw parks it for a short while.
+ */
+export type TurnHandler = (turn: Turn) => Promise<number | undefined>;
+
+export interface Shutdown {
+  /** Start nothing more. */
+  stop: AbortSignal;
+  /** Drop what is in flight. */
+  abandon: AbortSignal;
+}
+
+/** Keeps `lease` alive, and its wake number and memo current, until `close`. */
+export function openTurn(
+  runtime: Runtime,
+  lease: HeldLease,
+  options: { tookOver: boolean; leaseUntil: number; shutdown: Shutdown },
+): Turn & { close(): Promise<void> } {
+  const { clock, timing, log } = runtime;
+  const { table } = runtime.backend;
+  const [ending, abandoned, closed] = [new AbortController(), new AbortController(), new AbortController()];
+  // Clocks differ between machines, so a holder gives up a little before others may take over.
+  const marginMs = timing.leaseMs / 10;
+  let heldUntil = options.leaseUntil - marginMs;
+  let lost = false;
+
+  function lose(): void {
+    lost = true;
+    ending.abort();
+    abandoned.abort();
+  }
+
+  function assertHeld(): void {
+    if (clock.now() >= heldUntil) lose();
+    if (lost) throw new LeaseLost(lease.subject);
+  }
+
+  async function renew(): Promise<void> {
+    for (;;) {
+      await clock.sleep(timing.leaseMs / 3, closed.signal);
+      if (closed.signal.aborted || lost) return;
+      const leaseUntil = clock.now() + timing.leaseMs;
+      try {
+        if (await updateHeldLease(table, lease, { leaseUntil })) heldUntil = leaseUntil - marginMs;
+        else lose();
+      } catch (error) {
+        log.error('A lease could not be renewed', error, { subject: lease.subject, lease: lease.fence });
+      }
+    }
+  }
+
+  // Apart from `renew`, which may hang in a call to the table.
+  async function watch(): Promise<void> {
+    const endsAt = clock.now() + timing.turnMs;
+    while (!closed.signal.aborted && !lost) {
+      if (clock.now() >= endsAt) ending.abort();
+      if (clock.now() >= heldUntil) return lose();
+      const next = ending.signal.aborted ? heldUntil : Math.min(heldUntil, endsAt);
+      await clock.sleep(next - clock.now(), closed.signal);
+    }
+  }
+
+  async function currentWake(): Promise<number> {
+    const now = await readLease(table, lease.subject);
+    if (now?.fence !== lease.fence) lose();
+    assertHeld();
+    return now?.wake ?? 0;
+  }
+
+  const { stop, abandon } = options.shutdown;
+  for (const [from, to] of [
+    [stop, ending],
+    [abandon, abandoned],
+  ] as const) {
+    if (from.aborted) to.abort();
+    from.addEventListener('abort', () => to.abort(), { signal: closed.signal });
+  }
+  const keepers = Promise.all([renew(), watch()]);
+  lease.memo ??= {};
+  const { memo } = lease;
+
+  return {
+    subject: lease.subject,
+    fence: lease.fence,
+    tookOver: options.tookOver,
+    memo,
+    ending: ending.signal,
+    abandoned: abandoned.signal,
+    assertHeld,
+    async saveMemo() {
+      if (!(await updateHeldLease(table, lease, { memo }))) lose();
+    },
+    async listen() {
+      lease.wake = await currentWake();
+    },
+    woken: async () => (await currentWake()) !== lease.wake,
+    async close() {
+      closed.abort();
+      abandoned.abort();
+      await keepers;
+    },
+  };
+}

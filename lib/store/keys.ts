@@ -1,0 +1,52 @@
+/** The names and hashes that keys are made of. Stored data depends on every one of them. */
+import { hash } from 'node:crypto';
+import type { Item, Key, KeyRange, Table } from '../backend/table.ts';
+
+const HOST_KEY_LENGTH = 16;
+const URL_KEY_LENGTH = 20;
+export const PAGE_ID = new RegExp(`^[0-9a-f]{${HOST_KEY_LENGTH + URL_KEY_LENGTH}}$`);
+
+export const digest = (text: string, length = 32): string => hash('sha256', text).slice(0, length);
+export const hostKey = (host: string): string => digest(host, HOST_KEY_LENGTH);
+export const urlKey = (url: string): string => digest(url, URL_KEY_LENGTH);
+
+/** A page's place in its crawl. Its id is the two keys joined. */
+export type PageAddress = { hostKey: string; urlKey: string };
+
+export const pageId = (address: PageAddress): string => address.hostKey + address.urlKey;
+
+export function parsePageId(id: string): PageAddress | undefined {
+  return PAGE_ID.test(id) ? { hostKey: id.slice(0, HOST_KEY_LENGTH), urlKey: id.slice(HOST_KEY_LENGTH) } : undefined;
+}
+
+/** A number that sorts as text. */
+export const ordinal = (value: number): string => String(value).padStart(12, '0');
+
+/** One partition of the index of due times takes 1,000 writes a second, so due items are spread over several. */
+export const DUE_SHARDS = [...'0123456789abcdef'];
+
+export function dueAttributes(key: Key, dueAt: number | undefined): Pick<Item, 'dueShard' | 'dueAt'> {
+  return { dueShard: dueAt === undefined ? undefined : digest(key.pk + key.sk, 1), dueAt };
+}
+
+/** The first `limit` items of a range, or all if it has fewer, however short the table's pages are. */
+export async function collect<T>(table: Table, range: KeyRange): Promise<(T & Key)[]> {
+  const items: Item[] = [];
+  let after = range.after;
+  do {
+    const page = await table.query({ ...range, after, limit: range.limit - items.length });
+    items.push(...page.items);
+    after = page.next;
+  } while (after !== undefined && items.length < range.limit);
+  return items as (T & Key)[];
+}
+
+/** Every item of a range, a page at a time. */
+export async function* walk<T>(table: Table, range: KeyRange): AsyncGenerator<T & Key> {
+  let after = range.after;
+  do {
+    const page = await table.query({ ...range, after });
+    yield* page.items as (T & Key)[];
+    after = page.next;
+  } while (after !== undefined);
+}
