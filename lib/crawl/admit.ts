@@ -1,0 +1,86 @@
+/** Decides what becomes of offered URLs: a new page, a shorter path to a known one, another host's mail, or nothing. */
+import type { Table } from '../backend/table.ts';
+import type { Offer } from '../store/inbox.ts';
+import type { PageRow } from '../store/pages.ts';
+import { hostOf } from '../web/url.ts';
+import { type Draft, loadRows, rowOf, setRow } from './draft.ts';
+import type { Plan } from './plan.ts';
+import type { Scope } from './scope.ts';
+
+/** Further offers go through the inboxes, the host's own included, which keeps a batch's reads and writes bounded. */
+const MAX_ADMITTED = 2_000;
+const MAX_REMEMBERED = 50_000;
+
+/**
+ * The smallest depth at which this turn has dealt with each URL. Most links of a page are on every page of its site,
+ * and this is what keeps them from costing anything.
+ */
+export interface Remembered {
+  depths: Map<string, number>;
+  scope?: Scope;
+}
+
+const OUT_OF_SCOPE = -1;
+
+export interface Finds {
+  /** From the inbox, and redirects: their scope has been checked. */
+  offers: Offer[];
+  pages: { row: PageRow; links: string[] }[];
+}
+
+function newOffers({ depths }: Remembered, plan: Plan, finds: Finds): Offer[] {
+  const best = new Map<string, Offer>();
+  const isNew = (url: string, depth: number): boolean =>
+    depth < (depths.get(url) ?? Infinity) && depth < (best.get(url)?.depth ?? Infinity);
+
+  for (const offer of finds.offers) if (isNew(offer.url, offer.depth)) best.set(offer.url, offer);
+  for (const { row, links } of finds.pages) {
+    const depth = row.depth + 1;
+    if (depth > plan.settings.max_depth) continue;
+    for (const url of links) {
+      if (!isNew(url, depth)) continue;
+      if (plan.scope.exclusion(url)) depths.set(url, OUT_OF_SCOPE);
+      else best.set(url, { url, depth, parent: row.url });
+    }
+  }
+  return [...best.values()];
+}
+
+function take(draft: Draft, offer: Offer, row: PageRow | undefined): void {
+  if (!row) {
+    setRow(draft, { ...offer, status: 'queued' });
+    draft.enqueued.push(offer.url);
+    return;
+  }
+  const leadsOn = row.status === 'fetched' || row.status === 'redirected';
+  if (leadsOn && !row.relink) draft.enqueued.push(offer.url);
+  setRow(draft, { ...row, depth: offer.depth, parent: offer.parent, hops: offer.hops, relink: leadsOn || undefined });
+}
+
+/** `remembered` is changed at once: if the batch is not committed, the turn ends and takes it along. */
+export async function admit(
+  table: Table,
+  draft: Draft,
+  plan: Plan,
+  remembered: Remembered,
+  finds: Finds,
+): Promise<void> {
+  if (remembered.scope !== plan.scope || remembered.depths.size > MAX_REMEMBERED) remembered.depths.clear();
+  remembered.scope = plan.scope;
+
+  const offers = newOffers(remembered, plan, finds);
+  for (const offer of offers.splice(MAX_ADMITTED)) draft.outgoing.push(offer);
+  // Other hosts' rows are read too: a read costs a twentieth of the hand-over that it may spare.
+  await loadRows(
+    table,
+    draft,
+    offers.map((offer) => offer.url),
+  );
+  for (const offer of offers) {
+    const row = rowOf(draft, offer.url);
+    remembered.depths.set(offer.url, Math.min(offer.depth, row?.depth ?? Infinity));
+    if (row && row.depth <= offer.depth) continue;
+    if (hostOf(offer.url) === draft.lane.host) take(draft, offer, row);
+    else draft.outgoing.push(offer);
+  }
+}

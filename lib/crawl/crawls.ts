@@ -1,0 +1,66 @@
+/** Reading crawls. */
+import type { Runtime } from '../jobs/runtime.ts';
+import type { Crawl, List } from '../model.ts';
+import { CRAWL_ID, findCrawl } from '../store/crawl-refs.ts';
+import { type CrawlRecord, readCrawls } from '../store/crawls.ts';
+import { decodeCursor, encodeCursor } from '../store/cursors.ts';
+import { listCrawlIds } from '../store/directory.ts';
+import { readSettings } from '../store/settings.ts';
+import { emptyTally } from '../store/tally.ts';
+import { quickTally } from './totals.ts';
+
+/** A list ends early at this size, well within what a function may answer. */
+export const MAX_LIST_CHARACTERS = 2_000_000;
+const CRAWLS_AT_ONCE = 20;
+
+export const isoTime = (time: number | undefined): string | null =>
+  time === undefined ? null : new Date(time).toISOString();
+
+async function viewOf({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> {
+  const settings = await readSettings(backend.blobs, crawl);
+  const live = crawl.finishedAt === undefined ? await quickTally(backend.table, crawl.id) : undefined;
+  const { counts, reasons } = live ?? crawl.tally ?? emptyTally();
+  return {
+    id: crawl.id,
+    ...settings,
+    status: crawl.status,
+    run: crawl.run,
+    created_at: new Date(crawl.createdAt).toISOString(),
+    finished_at: isoTime(crawl.finishedAt),
+    stop_reason: crawl.stopReason ?? null,
+    stop_message: crawl.stopMessage ?? null,
+    counts,
+    reasons,
+  };
+}
+
+export async function getCrawl(runtime: Runtime, ref: string): Promise<Crawl> {
+  return viewOf(runtime, await findCrawl(runtime.backend.table, ref));
+}
+
+async function* walkCrawls(runtime: Runtime, start: string | undefined, step: number): AsyncGenerator<Crawl> {
+  const { table } = runtime.backend;
+  for (let after = start; ; ) {
+    const ids = await listCrawlIds(table, step, after);
+    const crawls = (await readCrawls(table, ids)).filter((crawl) => crawl !== undefined);
+    yield* await Promise.all(crawls.map((crawl) => viewOf(runtime, crawl)));
+    if (ids.length < step) return;
+    after = ids.at(-1);
+  }
+}
+
+/** Newest first. */
+export async function listCrawls(runtime: Runtime, options: { limit: number; cursor?: string }): Promise<List<Crawl>> {
+  const items: Crawl[] = [];
+  let characters = 0;
+  const step = Math.min(CRAWLS_AT_ONCE, options.limit + 1);
+  for await (const crawl of walkCrawls(runtime, decodeCursor(options.cursor, CRAWL_ID), step)) {
+    characters += JSON.stringify(crawl).length;
+    const last = items.at(-1);
+    if (last && (items.length === options.limit || characters > MAX_LIST_CHARACTERS)) {
+      return { items, next_cursor: encodeCursor(last.id) };
+    }
+    items.push(crawl);
+  }
+  return { items, next_cursor: null };
+}

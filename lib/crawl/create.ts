@@ -1,0 +1,74 @@
+/** Creating a crawl records an intent and no more. The crawl's record is written last, and is what makes it exist. */
+import { FORMAT_VERSION } from '../backend/format.ts';
+import { GossamerError } from '../errors.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import { crawlSubject } from '../jobs/subjects.ts';
+import { wake } from '../jobs/wake.ts';
+import type { Crawl, CrawlSettings } from '../model.ts';
+import { newCrawlId } from '../store/crawl-refs.ts';
+import { type CrawlRecord, insertCrawl, readCrawl } from '../store/crawls.ts';
+import { addToDirectory, dropClaim, stakeClaim } from '../store/directory.ts';
+import { digest } from '../store/keys.ts';
+import { writeSettings } from '../store/settings.ts';
+import { getCrawl } from './crawls.ts';
+
+/** After this long, a name that points at no crawl was claimed by a request that died. */
+const ABANDONED_CLAIM_MS = 60_000;
+
+async function claimName({ backend: { table }, clock }: Runtime, name: string, id: string): Promise<boolean> {
+  const claim = { id, claimedAt: clock.now() };
+  const standing = await stakeClaim(table, 'name', name, claim);
+  if (standing.id === id) return true;
+  if (claim.claimedAt - standing.claimedAt < ABANDONED_CLAIM_MS || (await readCrawl(table, standing.id))) return false;
+  return (await stakeClaim(table, 'name', name, claim, standing.id)).id === id;
+}
+
+/** Every request with one key gets one id. Each then makes the same writes, so none depends on another's finishing. */
+async function idFor(runtime: Runtime, settings: CrawlSettings, idempotencyKey: string | undefined): Promise<string> {
+  const claimedAt = runtime.clock.now();
+  const id = newCrawlId(claimedAt, runtime.token());
+  if (idempotencyKey === undefined) return id;
+  const fingerprint = digest(JSON.stringify(settings));
+  const standing = await stakeClaim(runtime.backend.table, 'idempotency', idempotencyKey, {
+    id,
+    claimedAt,
+    fingerprint,
+  });
+  if (standing.fingerprint === fingerprint) return standing.id;
+  throw new GossamerError('conflict', 'This Idempotency-Key was used for a crawl with other settings. Send a new key.');
+}
+
+export async function createCrawl(runtime: Runtime, settings: CrawlSettings, idempotencyKey?: string): Promise<Crawl> {
+  const { backend, clock, log, timing } = runtime;
+  const { table, blobs } = backend;
+  const id = await idFor(runtime, settings, idempotencyKey);
+  if (idempotencyKey !== undefined && (await readCrawl(table, id))) return getCrawl(runtime, id);
+
+  const settingsBlob = await writeSettings(blobs, id, settings);
+  if (settings.name !== null && !(await claimName(runtime, settings.name, id))) {
+    if (idempotencyKey !== undefined) await dropClaim(table, 'idempotency', idempotencyKey, id);
+    throw new GossamerError(
+      'conflict',
+      `name ${JSON.stringify(settings.name)} belongs to another crawl. Choose another.`,
+    );
+  }
+  await addToDirectory(table, id);
+  const now = clock.now();
+  const counters = { run: 1, epoch: 0, seeded: 0, scopeRevision: 0 };
+  const crawl: CrawlRecord = {
+    id,
+    format: FORMAT_VERSION,
+    status: 'running',
+    settingsBlob,
+    ...counters,
+    createdAt: now,
+    runStartedAt: now,
+  };
+  const subject = crawlSubject(id);
+  await insertCrawl(table, crawl, { subject, at: now + timing.resendMs });
+  // The crawl exists now, and the reminder will start it: a failure here must not make the caller create another.
+  await wake(runtime, [subject]).catch((error: unknown) =>
+    log.error('A new crawl waits for the tick', error, { crawl: id }),
+  );
+  return getCrawl(runtime, id);
+}

@@ -1,0 +1,58 @@
+/** A batch while it is being made. Nothing in it is stored before the commit. */
+import type { Table } from '../backend/table.ts';
+import { type BatchFile, startBatchFile } from '../store/batches.ts';
+import type { Offer } from '../store/inbox.ts';
+import { hostKey, type PageAddress, urlKey } from '../store/keys.ts';
+import type { LaneRecord } from '../store/lanes.ts';
+import { type PageRow, readPages } from '../store/pages.ts';
+import type { SeedRedirect } from '../store/settings.ts';
+import { countPage, type Tally } from '../store/tally.ts';
+import { hostOf } from '../web/url.ts';
+
+export interface Draft {
+  lane: LaneRecord;
+  file: BatchFile;
+  /** By URL: rows as the table has them, of any host. */
+  stored: Map<string, PageRow | undefined>;
+  /** By URL: this host's rows as the batch leaves them. */
+  changed: Map<string, PageRow>;
+  /** URLs for the end of the frontier. */
+  enqueued: string[];
+  /** URLs for the search index. */
+  documents: string[];
+  /** For inboxes. */
+  outgoing: Offer[];
+  seedRedirects: SeedRedirect[];
+}
+
+export const addressOf = (url: string): PageAddress => ({ hostKey: hostKey(hostOf(url)), urlKey: urlKey(url) });
+
+export function startDraft(lane: LaneRecord): Draft {
+  const file = startBatchFile({ ...lane, batch: lane.batch + 1 }, lane.fence);
+  const lists = { enqueued: [], documents: [], outgoing: [], seedRedirects: [] };
+  return { lane, file, stored: new Map(), changed: new Map(), ...lists };
+}
+
+/** A row must be loaded before it is read or changed, or the counts would miss what it was. */
+export async function loadRows(table: Table, draft: Draft, urls: string[]): Promise<void> {
+  const missing = urls.filter((url) => !draft.stored.has(url));
+  const rows = await readPages(table, draft.lane.crawlId, missing.map(addressOf));
+  for (const [i, url] of missing.entries()) draft.stored.set(url, rows[i]);
+}
+
+export const rowOf = (draft: Draft, url: string): PageRow | undefined =>
+  draft.changed.get(url) ?? draft.stored.get(url);
+
+export function setRow(draft: Draft, row: PageRow): void {
+  draft.changed.set(row.url, row);
+}
+
+export function tallyAfter(draft: Draft): Tally {
+  const tally = structuredClone(draft.lane.tally);
+  for (const [url, row] of draft.changed) {
+    const before = draft.stored.get(url);
+    if (before) countPage(tally, before, -1);
+    countPage(tally, row, 1);
+  }
+  return tally;
+}

@@ -1,0 +1,97 @@
+/** A lane while a turn has it open: stamping it, committing to it, and closing it. */
+import { FORMAT_VERSION } from '../backend/format.ts';
+import { wakeCrawlIfQuiet } from '../jobs/completion.ts';
+import { LeaseLost } from '../jobs/turn.ts';
+import { type Manifest, readManifest, writeBatch } from '../store/batches.ts';
+import { holdName } from '../store/budget.ts';
+import { urlKey } from '../store/keys.ts';
+import { type LaneRecord, stampLane, writeLane } from '../store/lanes.ts';
+import { closeHostMarker } from '../store/markers.ts';
+import type { Remembered } from './admit.ts';
+import type { HostContext } from './context.ts';
+import { type Draft, tallyAfter } from './draft.ts';
+import { byHost } from './handoff.ts';
+import { afterDeath, afterProgress } from './poison.ts';
+import { publish } from './publish.ts';
+
+export interface Lane {
+  record: LaneRecord;
+  remembered: Remembered;
+  holdsTaken: number;
+  /** No page can be fetched before this. */
+  restUntil: number;
+}
+
+export async function saveLane(context: HostContext, lane: Lane, record: LaneRecord): Promise<void> {
+  context.turn.assertHeld();
+  if (!(await writeLane(context.runtime.backend.table, record))) throw new LeaseLost(context.turn.subject);
+  lane.record = record;
+}
+
+/** After this the seen-set and the frontier hold every batch that will ever be committed before this turn's. */
+export async function openLane(context: HostContext, crawlId: string): Promise<Lane> {
+  const { runtime, host, turn } = context;
+  const { table, blobs } = runtime.backend;
+  const record = await stampLane(table, crawlId, host, turn.fence);
+  if (!record) throw new LeaseLost(turn.subject);
+  const lane: Lane = { record, remembered: { depths: new Map() }, holdsTaken: 0, restUntil: 0 };
+  if (record.unpublished) await publish(runtime, await readManifest(blobs, record.unpublished), record.unpublished);
+  if (turn.tookOver && record.head < record.tail) await saveLane(context, lane, afterDeath(record));
+  return lane;
+}
+
+/** Notes that the last batch is published, which spares the next holder its replay. A later commit does so for free. */
+export function restLane(context: HostContext, lane: Lane): Promise<void> {
+  return saveLane(context, lane, { ...lane.record, unpublished: undefined, spentHold: undefined });
+}
+
+/** `token` was read before the inbox was found empty. False where more work has come since. */
+export async function closeLane(context: HostContext, lane: Lane, token: string | undefined): Promise<boolean> {
+  const { runtime, host } = context;
+  const { crawlId } = lane.record;
+  // This also proves the fence: the inbox may have been empty only because a successor had moved it to the frontier.
+  await restLane(context, lane);
+  if (token !== undefined && !(await closeHostMarker(runtime.backend.table, crawlId, host, token))) return false;
+  await wakeCrawlIfQuiet(runtime, crawlId);
+  return true;
+}
+
+export type Consumed = Pick<Manifest, 'run' | 'spentSegments' | 'readEntries' | 'budget'> & { frontierEntries: number };
+
+function firstProblem(draft: Draft): string | undefined {
+  const row = [...draft.changed.values()].find((each) => each.status !== 'fetched' && each.message);
+  return row && `${row.url.slice(0, 200)}: ${row.message}`;
+}
+
+/** The one conditional write that makes a batch count, and then what follows from it. */
+export async function commit(context: HostContext, lane: Lane, draft: Draft, consumed: Consumed): Promise<void> {
+  const { runtime, host } = context;
+  const { frontierEntries, ...used } = consumed;
+  const before = lane.record;
+  const manifest: Manifest = {
+    format: FORMAT_VERSION,
+    crawlId: before.crawlId,
+    host,
+    batch: before.batch + 1,
+    ...used,
+    rows: [...draft.changed.values()],
+    documents: draft.documents.map(urlKey),
+    enqueued: { from: before.tail, urlKeys: draft.enqueued.map(urlKey) },
+    outbox: byHost(draft.outgoing),
+    seedRedirects: draft.seedRedirects,
+  };
+  context.turn.assertHeld();
+  const pointer = await writeBatch(runtime.backend.blobs, draft.file, manifest, runtime.clock.now());
+  const tally = tallyAfter(draft);
+  await saveLane(context, lane, {
+    ...(frontierEntries > 0 ? afterProgress(before) : before),
+    batch: manifest.batch,
+    head: before.head + frontierEntries,
+    tail: before.tail + draft.enqueued.length,
+    tally,
+    problem: tally.counts.fetched > 0 ? undefined : (before.problem ?? firstProblem(draft)),
+    unpublished: pointer,
+    spentHold: used.budget && holdName(used.budget.hold),
+  });
+  await publish(runtime, manifest, pointer);
+}

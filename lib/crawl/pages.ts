@@ -1,0 +1,149 @@
+/** Reading a crawl's pages. Lists walk the lanes and their rows, never an index that lags. */
+import type { Table } from '../backend/table.ts';
+import { GossamerError } from '../errors.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import type { List, Page, PageStatus } from '../model.ts';
+import { searchPages } from '../search/search.ts';
+import { readPageText, readResponse } from '../store/batches.ts';
+import { findCrawl } from '../store/crawl-refs.ts';
+import { decodeCursor, encodeCursor } from '../store/cursors.ts';
+import { hostKey, PAGE_ID, type PageAddress, pageId, parsePageId } from '../store/keys.ts';
+import { type LaneRecord, walkLanes } from '../store/lanes.ts';
+import { isIndexed, type PageRow, readPages, walkPageRows } from '../store/pages.ts';
+import { isoTime, MAX_LIST_CHARACTERS } from './crawls.ts';
+import { addressOf } from './draft.ts';
+
+/** A filtered list gives a cursor after looking at this many rows, however few of them it wanted. */
+const MAX_ROWS_SCANNED = 20_000;
+const ROWS_A_QUERY = 1_000;
+const MAX_MATCHES_A_PAGE = 100;
+
+export interface PageFilter {
+  status?: PageStatus;
+  reason?: string;
+  q?: string;
+  /** Normalised. */
+  url?: string;
+}
+
+export type PageListOptions = PageFilter & { limit: number; cursor?: string };
+
+function viewOf(row: PageRow): Page {
+  return {
+    id: pageId(addressOf(row.url)),
+    url: row.url,
+    depth: row.depth,
+    parent_url: row.parent ?? null,
+    status: row.status,
+    reason: row.reason ?? null,
+    message: row.message ?? null,
+    http_status: row.httpStatus ?? null,
+    redirect_to: row.redirectTo ?? null,
+    content_type: row.contentType ?? null,
+    title: row.title ?? null,
+    language: row.language ?? null,
+    rendered: false,
+    indexed: isIndexed(row),
+    versions: row.content ? 1 : 0,
+    fetched_at: isoTime(row.fetchedAt),
+  };
+}
+
+function matches(row: PageRow | undefined, { status, reason, url }: PageFilter): row is PageRow {
+  return (
+    row !== undefined &&
+    row.status === (status ?? row.status) &&
+    row.reason === (reason ?? row.reason) &&
+    row.url === (url ?? row.url)
+  );
+}
+
+function mayMatch({ tally }: LaneRecord, { status, reason }: PageFilter): boolean {
+  return (!status || tally.counts[status] > 0) && (!reason || Object.hasOwn(tally.reasons, reason));
+}
+
+async function* walkRows(table: Table, crawlId: string, options: PageListOptions): AsyncGenerator<PageRow> {
+  const start = parsePageId(decodeCursor(options.cursor, PAGE_ID) ?? '');
+  const step = options.status || options.reason ? ROWS_A_QUERY : options.limit + 1;
+  if (start) yield* walkPageRows(table, crawlId, start.hostKey, step, start.urlKey);
+  for await (const lane of walkLanes(table, crawlId, start?.hostKey)) {
+    if (mayMatch(lane, options)) yield* walkPageRows(table, crawlId, hostKey(lane.host), step);
+  }
+}
+
+async function scan(table: Table, crawlId: string, options: PageListOptions): Promise<List<Page>> {
+  const items: Page[] = [];
+  let [scanned, characters, lastUrl] = [0, 0, ''];
+  for await (const row of walkRows(table, crawlId, options)) {
+    const wanted = matches(row, options);
+    const isFull = items.length === options.limit || characters > MAX_LIST_CHARACTERS;
+    if ((wanted && isFull) || ++scanned > MAX_ROWS_SCANNED) {
+      return { items, next_cursor: encodeCursor(pageId(addressOf(lastUrl))) };
+    }
+    lastUrl = row.url;
+    if (!wanted) continue;
+    items.push(viewOf(row));
+    characters += JSON.stringify(row).length;
+  }
+  return { items, next_cursor: null };
+}
+
+export async function listPages(runtime: Runtime, ref: string, options: PageListOptions): Promise<List<Page>> {
+  const { table } = runtime.backend;
+  const { id } = await findCrawl(table, ref);
+  const pick = async (addresses: PageAddress[]): Promise<Page[]> =>
+    (await readPages(table, id, addresses)).filter((row) => matches(row, options)).map(viewOf);
+
+  if (options.q !== undefined) {
+    const limit = Math.min(options.limit, MAX_MATCHES_A_PAGE);
+    const found = await searchPages(runtime, {
+      q: options.q,
+      match: 'all',
+      crawlRefs: [id],
+      limit,
+      cursor: options.cursor,
+    });
+    return {
+      items: await pick(found.items.flatMap((hit) => parsePageId(hit.page_id) ?? [])),
+      next_cursor: found.next_cursor,
+    };
+  }
+  if (options.url !== undefined) return { items: await pick([addressOf(options.url)]), next_cursor: null };
+  return scan(table, id, options);
+}
+
+export async function findPageRow(table: Table, ref: string, id: string): Promise<PageRow> {
+  const crawl = await findCrawl(table, ref);
+  const address = parsePageId(id);
+  const [row] = await readPages(table, crawl.id, address ? [address] : []);
+  if (row) return row;
+  throw new GossamerError(
+    'not_found',
+    `Crawl ${crawl.id} has no page ${JSON.stringify(id.slice(0, 100))}. List its pages to find the id.`,
+  );
+}
+
+export async function getPage({ backend }: Runtime, ref: string, id: string): Promise<Page> {
+  return viewOf(await findPageRow(backend.table, ref, id));
+}
+
+export async function readContent(
+  { backend }: Runtime,
+  ref: string,
+  id: string,
+  { format, version = 1 }: { format: 'text' | 'markdown' | 'raw'; version?: number },
+): Promise<{ body: Buffer; contentType: string }> {
+  const { content, status, reason, url } = await findPageRow(backend.table, ref, id);
+  if (!content)
+    throw new GossamerError('not_found', `${url} has no content: it is ${status}${reason ? ` (${reason})` : ''}.`);
+  if (version !== 1) throw new GossamerError('not_found', `${url} has no version ${version}. It has only version 1.`);
+  if (format === 'raw') {
+    const { body, contentType = 'application/octet-stream' } = await readResponse(backend.blobs, content);
+    return { body, contentType };
+  }
+  const text = await readPageText(backend.blobs, content);
+  return {
+    body: Buffer.from(text[format]),
+    contentType: `text/${format === 'text' ? 'plain' : 'markdown'}; charset=utf-8`,
+  };
+}

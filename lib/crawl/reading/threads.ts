@@ -1,0 +1,106 @@
+/** Reads pages in threads with limits on time and memory, so that a page which would hang or exhaust its reader costs only itself. */
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../../errors.ts';
+import type { Reader, Reading, ReadRequest } from './reader.ts';
+
+const READ_TIMEOUT_MS = 15_000;
+const READ_HEAP_MB = 512;
+const MAX_THREADS = 4;
+
+const WORKER_FILE = new URL(
+  import.meta.url.endsWith('.ts') ? './read-worker.ts' : './read-worker.mjs',
+  import.meta.url,
+);
+
+export interface ThreadOptions {
+  threads?: number;
+  timeoutMs?: number;
+  heapMb?: number;
+}
+
+interface Task {
+  request: ReadRequest;
+  resolve(reading: Reading): void;
+  reject(error: unknown): void;
+}
+
+function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: ThreadOptions) {
+  // All are posted at once, so the thread never waits for this one. It is always at work on the first.
+  const tasks: Task[] = [];
+  let worker: Worker | undefined;
+  let ready = false;
+  let timer: NodeJS.Timeout | undefined;
+
+  function timeFirstTask(): void {
+    clearTimeout(timer);
+    if (tasks.length === 0) worker?.unref();
+    else if (ready) timer = setTimeout(() => giveUp(`took more than ${timeoutMs / 1000} s`), timeoutMs);
+  }
+
+  async function stop(): Promise<void> {
+    const stopping = worker;
+    worker = undefined;
+    ready = false;
+    clearTimeout(timer);
+    await stopping?.terminate();
+  }
+
+  function giveUp(cause: string): void {
+    void stop();
+    tasks.shift()?.resolve({ kind: 'refused', reason: 'unreadable', message: `Reading the page ${cause}.` });
+    for (const task of tasks) post(task);
+  }
+
+  function onError(error: Error & { code?: string }): void {
+    if (ready) {
+      const outOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+      giveUp(outOfMemory ? `took more than ${heapMb} MB of memory` : `failed: ${messageOf(error)}`);
+      return;
+    }
+    void stop();
+    for (const task of tasks.splice(0)) task.reject(error);
+  }
+
+  function start(): Worker {
+    if (worker) return worker;
+    const started = new Worker(WORKER_FILE, { resourceLimits: { maxOldGenerationSizeMb: heapMb } });
+    started.on('error', (error: Error) => worker === started && onError(error));
+    started.on('message', (message: Reading | 'ready') => {
+      if (worker !== started) return;
+      if (message === 'ready') ready = true;
+      else tasks.shift()?.resolve(message);
+      timeFirstTask();
+    });
+    worker = started;
+    return started;
+  }
+
+  function post(task: Task): void {
+    start().ref();
+    start().postMessage(task.request);
+  }
+
+  function read(request: ReadRequest): Promise<Reading> {
+    return new Promise((resolve, reject) => {
+      const task = { request, resolve, reject };
+      tasks.push(task);
+      post(task);
+      if (tasks.length === 1) timeFirstTask();
+    });
+  }
+
+  return { tasks, start, read, stop };
+}
+
+/** A thread starts only when the others are busy. One core is left for fetching and storing. */
+export function createThreadReader(options: ThreadOptions = {}): Reader {
+  const count = options.threads ?? Math.max(1, Math.min(MAX_THREADS, availableParallelism() - 1));
+  const threads = Array.from({ length: count }, () => createThread(options));
+  const leastBusy = () => threads.reduce((best, each) => (each.tasks.length < best.tasks.length ? each : best));
+  return {
+    read: (request) => leastBusy().read(request),
+    warmUp: () => void threads[0]?.start(),
+    close: async () => void (await Promise.all(threads.map((thread) => thread.stop()))),
+  };
+}

@@ -1,0 +1,80 @@
+/** Finds the robots.txt rules for a host's URLs: in memory, in the shared cache, or by asking for them. */
+import type { Runtime } from '../jobs/runtime.ts';
+import type { Turn } from '../jobs/turn.ts';
+import { type RobotsAnswer, type RobotsEntry, type RobotsRefusal, readRobots, writeRobots } from '../store/robots.ts';
+import { disallowingRule, MAX_ROBOTS_BYTES, NO_RULES } from '../web/robots.ts';
+import { hostOf } from '../web/url.ts';
+import { callHosts } from './handoff.ts';
+import type { Pace, Slot } from './pace.ts';
+import { currentAnswer, nextEntry, unreachable } from './robots-fetch.ts';
+
+const MAX_REDIRECTS = 5;
+
+type FinalAnswer = Exclude<RobotsAnswer, { kind: 'redirect' }>;
+
+/** `undefined` means not yet known: the slot is over, and its `resumeAt` says when to ask again. */
+export interface RobotsGate {
+  check(url: string, since: number, slot: Slot): Promise<'allowed' | RobotsRefusal | undefined>;
+  /** The answer of one URL, with no redirect followed. */
+  hop(url: string, since: number, slot: Slot): Promise<RobotsAnswer | undefined>;
+}
+
+export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pace: Pace): RobotsGate {
+  const { backend, clock, timing } = runtime;
+  const entries = new Map<string, RobotsEntry | undefined>();
+  const askedAt = new Map<string, number>();
+
+  async function fetchEntry(url: string, slot: Slot): Promise<boolean> {
+    const last = entries.get(url);
+    const started = await pace.start({ url, maxBytes: MAX_ROBOTS_BYTES, truncate: true }, slot, last?.tries);
+    const answer = await started?.answer;
+    if (!answer || (answer.kind === 'failure' && answer.reason === 'aborted')) return false;
+    const entry = nextEntry(url, last, answer, clock.now());
+    await writeRobots(backend, url, entry, turn.fence);
+    entries.set(url, entry);
+    return true;
+  }
+
+  // Asking again, now and then, covers an answer that expired unread.
+  async function askOtherHost(url: string, since: number, slot: Slot): Promise<void> {
+    slot.resumeAt = clock.now() + timing.pollMs;
+    if (clock.now() - (askedAt.get(url) ?? -Infinity) < timing.resendMs) return;
+    askedAt.set(url, clock.now());
+    await callHosts(runtime, [hostOf(url)], { kind: 'robots', url, askedBy: host, delayMs: pace.delayMs(), since });
+  }
+
+  async function hop(url: string, since: number, slot: Slot): Promise<RobotsAnswer | undefined> {
+    const known = (): RobotsAnswer | undefined => currentAnswer(entries.get(url), since, clock.now());
+    if (!known()) entries.set(url, await readRobots(backend, url));
+    while (!known()) {
+      if (hostOf(url) !== host) return void (await askOtherHost(url, since, slot));
+      if (!(await fetchEntry(url, slot))) return undefined;
+    }
+    return known();
+  }
+
+  async function resolve(first: string, since: number, slot: Slot): Promise<FinalAnswer | undefined> {
+    let url = first;
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const answer = await hop(url, since, slot);
+      if (answer?.kind === 'failure' && url !== first)
+        return unreachable(first, `It redirects to ${url}. ${answer.message}`);
+      if (answer?.kind !== 'redirect') return answer;
+      url = answer.to;
+    }
+    return { kind: 'rules', robots: NO_RULES };
+  }
+
+  async function check(url: string, since: number, slot: Slot): ReturnType<RobotsGate['check']> {
+    const robotsUrl = new URL('/robots.txt', url).href;
+    const answer = await resolve(robotsUrl, since, slot);
+    if (answer?.kind !== 'rules') return answer;
+    pace.obeyCrawlDelay(answer.robots.crawlDelayMs ?? 0);
+    const rule = disallowingRule(answer.robots, url);
+    if (!rule) return 'allowed';
+    const message = `Line ${rule.line} of ${robotsUrl} forbids it: "${rule.text.slice(0, 200)}". The file is read once a day.`;
+    return { kind: 'failure', status: 'skipped', reason: 'robots', message };
+  }
+
+  return { check, hop };
+}

@@ -1,0 +1,86 @@
+/** Which URLs belong to a crawl. */
+import { isIP } from 'node:net';
+import type { CrawlSettings } from '../model.ts';
+import type { SeedRedirect } from '../store/settings.ts';
+import { compileGlob } from '../web/glob.ts';
+import { hostMatcher, hostOf, pathAndQueryOf } from '../web/url.ts';
+
+export interface Exclusion {
+  reason: 'out_of_scope' | 'excluded';
+  /** Names the rule, and the setting that would let the URL in. */
+  message: string;
+}
+
+export interface Scope {
+  /** Undefined for a URL that belongs. */
+  exclusion(url: string): Exclusion | undefined;
+  /** A seed's redirect is a seed too: only a given `allowed_hosts` can keep it out. */
+  seedExclusion(url: string): Exclusion | undefined;
+}
+
+function withTwin(host: string): string[] {
+  if (host.startsWith('[') || isIP(host)) return [host];
+  return [host, host.startsWith('www.') ? host.slice(4) : `www.${host}`];
+}
+
+/** `/docs` alone is taken for a folder, since its parent would be the whole host. */
+function folderOf(url: string): string {
+  const { pathname } = new URL(url);
+  return /^\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname.slice(0, pathname.lastIndexOf('/') + 1);
+}
+
+function foldersByHost(seeds: string[]): Map<string, Set<string>> {
+  const folders = new Map<string, Set<string>>();
+  for (const seed of seeds) {
+    for (const host of withTwin(hostOf(seed))) folders.set(host, (folders.get(host) ?? new Set()).add(folderOf(seed)));
+  }
+  return folders;
+}
+
+function isInside(folders: Set<string>, target: string): boolean {
+  const path = `${target.split('?', 1)[0]}/`;
+  for (let slash = 0; slash >= 0; slash = path.indexOf('/', slash + 1)) {
+    if (folders.has(path.slice(0, slash + 1))) return true;
+  }
+  return false;
+}
+
+/** Whether a seed's redirect changes what `createScope` gives, and so has to be stored. */
+export function widensScope(settings: CrawlSettings, { from, to }: SeedRedirect): boolean {
+  const newHost = hostOf(from) !== hostOf(to);
+  return settings.scope === 'path' ? newHost || folderOf(from) !== folderOf(to) : newHost && !settings.allowed_hosts;
+}
+
+export function createScope(settings: CrawlSettings, redirects: SeedRedirect[]): Scope {
+  const seeds = [...settings.seed_urls, ...redirects.map((redirect) => redirect.to)];
+  const allowsHost = hostMatcher(settings.allowed_hosts ?? seeds.flatMap((seed) => withTwin(hostOf(seed))));
+  // A seed that moved within its host is kept to its new folder: `/a/b` that leads to `/a/b/` does not open all of `/a/`.
+  const moved = new Set(redirects.filter(({ from, to }) => hostOf(from) === hostOf(to)).map(({ from }) => from));
+  const folders = foldersByHost(settings.scope === 'path' ? seeds.filter((seed) => !moved.has(seed)) : []);
+  const includes = settings.include.map(compileGlob);
+  const excludes = settings.exclude.map(compileGlob);
+
+  function hostExclusion(url: string): Exclusion | undefined {
+    const host = hostOf(url);
+    if (allowsHost(host)) return undefined;
+    return { reason: 'out_of_scope', message: `${host} is not one of the crawl's hosts. Add it to allowed_hosts.` };
+  }
+
+  function pathExclusion(url: string): Exclusion | undefined {
+    const target = pathAndQueryOf(url);
+    const own = folders.get(hostOf(url));
+    if (own && !isInside(own, target)) {
+      return { reason: 'out_of_scope', message: 'It is outside the seeds\' folders. Set scope to "host".' };
+    }
+    const excludedBy = settings.exclude[excludes.findIndex((matches) => matches(target))];
+    if (excludedBy !== undefined)
+      return { reason: 'excluded', message: `It matches the exclude glob "${excludedBy}".` };
+    if (includes.length === 0 || includes.some((matches) => matches(target))) return undefined;
+    return { reason: 'excluded', message: 'It matches none of the include globs.' };
+  }
+
+  return {
+    exclusion: (url) => hostExclusion(url) ?? pathExclusion(url),
+    seedExclusion: (url) => (settings.allowed_hosts ? hostExclusion(url) : undefined),
+  };
+}

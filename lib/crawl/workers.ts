@@ -1,0 +1,48 @@
+/** All that AWS runs as separate functions, in one long-lived process. */
+import type { Runtime } from '../jobs/runtime.ts';
+import { tick } from '../jobs/tick.ts';
+import { serveTurns } from '../jobs/worker.ts';
+import { indexBatches } from '../search/indexer.ts';
+import { type CrawlerOptions, createCrawler } from './crawler.ts';
+
+const DEFAULT_CAPACITY = 256;
+
+export interface WorkerOptions extends CrawlerOptions {
+  signal: AbortSignal;
+  /** How many hosts are worked side by side. */
+  capacity?: number;
+}
+
+async function indexSome(runtime: Runtime, signal: AbortSignal): Promise<void> {
+  const { documents } = runtime.backend;
+  const { pollMs, leaseMs } = runtime.timing;
+  const deliveries = await documents.receive({ max: 10, waitMs: pollMs, visibilityMs: leaseMs, signal });
+  const failed = await indexBatches(runtime, deliveries);
+  for (const delivery of deliveries) if (!failed.includes(delivery)) await documents.delete(delivery.receipt);
+}
+
+/** Runs until the signal fires, then commits what it has and releases its leases. Trouble goes to the log, and is tried again. */
+export async function runWorkers(runtime: Runtime, options: WorkerOptions): Promise<void> {
+  const { clock, log, timing } = runtime;
+  const { signal, capacity = DEFAULT_CAPACITY } = options;
+
+  async function repeat(what: string, restMs: number, step: () => Promise<void>): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await step();
+        if (restMs > 0) await clock.sleep(restMs, signal);
+      } catch (error) {
+        log.error(`${what} failed`, error);
+        await clock.sleep(timing.resendMs, signal);
+      }
+    }
+  }
+
+  const crawler = createCrawler(runtime, options);
+  await Promise.all([
+    serveTurns(runtime, crawler.takeTurn, { capacity, signal }),
+    repeat('Indexing', 0, () => indexSome(runtime, signal)),
+    repeat('The tick', timing.pollMs, () => tick(runtime)),
+  ]);
+  await crawler.close();
+}
