@@ -3,6 +3,7 @@ import { decodeBuffer } from 'encoding-sniffer';
 
 /** Browsers look ahead 1,024 bytes, but start again when they meet a later declaration. */
 const DECLARATION_BYTES = 65_536;
+const PRESCAN_BYTES = 1024;
 const BYTE_ORDER_MARK_BYTES = 3;
 
 /**
@@ -16,10 +17,16 @@ export function decodeText(body: Uint8Array, charset: string | undefined, isMark
     return decodeBuffer(bytes, {
       transportLayerEncodingLabel: charset,
       defaultEncoding,
-      maxBytes: isMarkup ? DECLARATION_BYTES : BYTE_ORDER_MARK_BYTES,
+      maxBytes: isMarkup ? declarationEnd(bytes) : BYTE_ORDER_MARK_BYTES,
     });
   } catch {
     // Retired labels such as ISO-2022-KR have no decoder. Their ASCII, and so their links, can still be read.
     return new TextDecoder(defaultEncoding).decode(bytes);
   }
+}
+
+/** The sniffer is slow, and reads all that it is given, so it gets no more than can hold the declaration. */
+function declarationEnd(bytes: Buffer): number {
+  const start = bytes.toString('latin1', 0, DECLARATION_BYTES).search(/<meta[^<>]*charset/i);
+  return Math.max(start, 0) + PRESCAN_BYTES;
 }

@@ -10,6 +10,8 @@ export interface Content {
 
 /** Less than this is a label or a notice, not a page's content. */
 const MIN_CONTENT_CHARS = 200;
+const LAYOUT_SIGNALS: Region['signal'][] = ['aside', 'header', 'navigation'];
+const LINK_SIGNALS: Region['signal'][] = ['navigation', 'menu', 'linkBar'];
 const TABLE_OF_CONTENTS = /(?:^|[^a-z])(?:toc|contents)(?:[^a-z]|$)/i;
 
 type Area = Tally & { regions: Region[] };
@@ -79,9 +81,7 @@ function isBoilerplate(region: Region, area: Tally): boolean {
       return region.buttons > 0 && region.marks === 0;
     case 'linkBar':
       // Links above the first heading are a menu only on a page that has more to say below it.
-      return (
-        within === '' && region.linkChars > 0.8 * region.chars && area.headingChars > 0 && proseOf(area) > region.chars
-      );
+      return within === '' && isOnlyLinks(region) && area.headingChars > 0 && proseOf(area) > region.linkChars / 2;
     default:
       return true;
   }
@@ -91,17 +91,22 @@ function isBoilerplate(region: Region, area: Tally): boolean {
 function wrapsContent(region: Region, area: Tally): boolean {
   if (region.mains > 0) return true;
   if (proseOf(region) * 2 <= proseOf(area)) return false;
-  if (region.marks > 0) return region.marks === area.marks && proseOf(region) > region.headingChars * 2;
-  const isLayoutName = region.element.name === 'div' && region.signal !== 'clutter' && region.signal !== 'consent';
-  return (
-    isLayoutName && area.marks + area.mains === 0 && proseOf(region) > Math.max(MIN_CONTENT_CHARS, 0.8 * proseOf(area))
-  );
+  if (region.marks > 0 && region.marks === area.marks) return proseOf(region) > region.headingChars * 2;
+  const isLayoutName = LAYOUT_SIGNALS.includes(region.signal) && region.element.name !== 'aside';
+  const isNearlyAll = proseOf(region) > Math.max(MIN_CONTENT_CHARS, 0.8 * proseOf(area));
+  return isLayoutName && isNearlyAll && (area.mains === 0 || region.within === 'main');
+}
+
+/** Judged without the regions inside it, so that a title beside a long list of links is not lost with the list. */
+function isOnlyLinks(region: Region): boolean {
+  const own = region.regions.filter((inner) => inner.signal !== 'hidden').reduce<Tally>(subtract, region);
+  return own.chars > 0 && own.linkChars >= 0.7 * own.chars;
 }
 
 /** The dropped regions, less those without which the page would say nothing. */
 function dispensable({ kept, dropped }: Pruned): Region[] {
   const hasText = kept.chars > kept.headingChars;
-  const isLink = (region: Region): boolean => ['navigation', 'menu', 'linkBar'].includes(region.signal);
+  const isLink = (region: Region): boolean => LINK_SIGNALS.includes(region.signal);
   const wanted = (region: Region): boolean => {
     if (hasText) return isLink(region) && region.chars > kept.chars && isTableOfContents(region.element);
     if (region.signal === 'hidden') return kept.chars === 0 && region.chars >= MIN_CONTENT_CHARS;

@@ -1,9 +1,11 @@
 import type { Element, ParentNode } from 'domhandler';
-import { isElement } from '../html/elements.ts';
+import { isElement, isText } from '../html/elements.ts';
 
 const LANGUAGE_CLASS =
   /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#-]{1,30})(?:[\s;]|$)/;
 const LANGUAGE_NAME = /^[\w+#-]{1,30}$/;
+/** A wrapper's classes are read again for every `pre` in it. */
+const MAX_CLASS_CHARS = 300;
 const NO_LANGUAGE = /^(?:default|none|plain|plaintext|text)$/;
 
 /** Highlighters name the language on the `code` inside a `pre`, on the `pre`, or on one of two wrappers. */
@@ -17,7 +19,10 @@ export function codeLanguage(pre: Element): string {
   for (const holder of holders) {
     if (!holder || !isElement(holder)) continue;
     const { attribs } = holder;
-    const name = attribs['data-language'] ?? attribs['data-lang'] ?? LANGUAGE_CLASS.exec(attribs.class ?? '')?.[1];
+    const name =
+      attribs['data-language'] ??
+      attribs['data-lang'] ??
+      LANGUAGE_CLASS.exec(attribs.class?.slice(0, MAX_CLASS_CHARS) ?? '')?.[1];
     if (name && LANGUAGE_NAME.test(name)) return NO_LANGUAGE.test(name) ? '' : name.toLowerCase();
   }
   return '';
@@ -32,4 +37,10 @@ export function imageSource({ attribs }: Element): string | undefined {
 /** Markdown numbers an item with at most nine digits and no sign. */
 export function listStart({ attribs }: Element): number {
   return /^\d{1,8}$/.test(attribs.start ?? '') ? Number(attribs.start) : 1;
+}
+
+/** Whether a `sup` follows a digit and holds a number or one letter, unlike a footnote's mark or the end of "2nd". */
+export function isExponent({ prev, children: [first] }: Element): boolean {
+  const followsDigit = !!prev && isText(prev) && /\d/.test(prev.data.slice(-1));
+  return followsDigit && !!first && isText(first) && /^(?:[-+−]?\d+|[a-z])$/i.test(first.data);
 }

@@ -19,16 +19,17 @@ export function addressBudget(sourceChars: number): AddressBudget {
 }
 
 /** Turns an `href` into an absolute address that can stand between a link's parentheses, or '' where it must not. */
-export function destinationResolver(base: string): (href: string) => string {
+export function destinationResolver(base: string, budget: AddressBudget): (href: string) => string {
   const resolved = new Map<string, string>();
   return (href) => {
+    if (!budget(0)) return '';
     const [target, fragment] = splitFragment(href);
     let url = resolved.get(target);
     if (url === undefined) {
       url = absolute(target, base);
       resolved.set(target, url);
     }
-    return url && url + encode(fragment);
+    return url && budget(url.length) ? url + encode(fragment) : '';
   };
 }
 

@@ -5,6 +5,8 @@ const SYNTAX = /[`[\]]|\\(?![A-Za-z\d])|\*+|_+|~+|<(?![\s=\d])|&(?=#?\w{1,32};|#
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const BLOCK_START = /^(?:>|#{1,6}(?= |$)|[-+*](?= |$)|[-=|:](?=[-=|: ]*$))/gm;
 const LIST_NUMBER = /^(\d{1,9})(?=[.)](?: |$))/gm;
+/** A link whose label is code with `]:` in it, which no backslash can keep from reading as a definition. */
+const LIKE_DEFINITION = /^(?=\[(?:\\.|[^\\\]]){0,999}\]:)/s;
 
 export function escapeText(text: string): string {
   if (!MAY_BE_SYNTAX.test(text)) return text;
@@ -20,7 +22,11 @@ export function escapeText(text: string): string {
 
 /** Makes a paragraph of lines that are already escaped within, keeping their breaks. */
 export function paragraphOf(lines: string): string {
-  return lines.replace(BLOCK_START, '\\$&').replace(LIST_NUMBER, '$1\\').replaceAll('\n', '\\\n');
+  return lines
+    .replace(BLOCK_START, '\\$&')
+    .replace(LIST_NUMBER, '$1\\')
+    .replaceAll('\n', '\\\n')
+    .replace(LIKE_DEFINITION, '&#32;');
 }
 
 export function codeSpan(code: string): string {

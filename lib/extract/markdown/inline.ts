@@ -20,8 +20,10 @@ interface Run {
   image?: string;
 }
 
-type Mark = Exclude<keyof Style, 'code'>;
-const MARKS: Mark[] = ['link', 'struck', 'strong', 'emphasis'];
+type Emphasis = 'struck' | 'strong' | 'emphasis';
+type Mark = 'link' | Emphasis;
+const EMPHASES: Emphasis[] = ['struck', 'strong', 'emphasis'];
+const MARKS: Mark[] = ['link', ...EMPHASES];
 const DELIMITERS = { strong: '**', emphasis: '*', struck: '~~' };
 const PUNCTUATION = /[\p{P}\p{S}\p{Cs}]/u;
 const WORD_CHARACTER = /[^\s\p{P}]/u;
@@ -82,7 +84,7 @@ export class InlineWriter {
 
   #append(run: Run): void {
     const last = this.#runs[this.#runs.length - 1];
-    if (last && !last.image && !run.image && isSame(last.style, run.style)) last.text += run.text;
+    if (last && !last.image && !run.image && joins(last.style, run.style)) last.text += run.text;
     else this.#runs.push(run);
   }
 
@@ -107,7 +109,7 @@ export class InlineWriter {
           marks.filter((mark) => mark !== outer),
         );
         markdown +=
-          outer === 'link' ? this.#link(inner, run.style.link) : emphasise(inner, DELIMITERS[outer], runs, start, end);
+          outer === 'link' ? this.#link(inner, run.style.link) : emphasise(inner, outer, runs[start - 1], runs[end]);
       } else markdown += leaf(run, runs[start + 1]);
       start = Math.max(end, start + 1);
     }
@@ -115,7 +117,9 @@ export class InlineWriter {
   }
 
   #link(label: string, address: string): string {
-    return this.#budget(address.length) ? `[${label}](${address})` : label;
+    if (this.#budget(address.length)) return `[${label}](${address})`;
+    // The brackets keep code in the label from touching code beside it.
+    return label.includes('`') ? `[${label}]()` : label;
   }
 }
 
@@ -127,15 +131,24 @@ function leaf(run: Run, next: Run | undefined): string {
   return next?.style.link && text.endsWith('!') ? `${text.slice(0, -1)}\\!` : text;
 }
 
-/** A delimiter between a letter and punctuation would be shown as typed, so there the emphasis is given up. */
-function emphasise(inner: string, delimiter: string, runs: Run[], start: number, end: number): string {
-  const canOpen = !WORD_CHARACTER.test(runs[start - 1]?.text.at(-1) ?? '') || !PUNCTUATION.test(inner.charAt(0));
-  const canClose = !WORD_CHARACTER.test(runs[end]?.text[0] ?? '') || !PUNCTUATION.test(inner.at(-1) ?? '');
-  return canOpen && canClose ? delimiter + inner + delimiter : inner;
+/**
+ * Gives up the emphasis where its delimiters could be shown as typed: between a letter and punctuation, or right
+ * after other emphasised text.
+ */
+function emphasise(inner: string, mark: Emphasis, before: Run | undefined, after: Run | undefined): string {
+  const left = before?.text.at(-1) ?? ' ';
+  const right = after?.text[0] ?? ' ';
+  const first = inner.charAt(0);
+  const touchesEmphasis = !!before && /\S/.test(left) && EMPHASES.some((each) => before.style[each]);
+  const canOpen = !WORD_CHARACTER.test(left) || !PUNCTUATION.test(first);
+  const canClose = !WORD_CHARACTER.test(right) || !PUNCTUATION.test(inner.at(-1) ?? '');
+  return !touchesEmphasis && canOpen && canClose ? DELIMITERS[mark] + inner + DELIMITERS[mark] : inner;
 }
 
-function isSame(a: Style, b: Style): boolean {
-  return a === b || (a.code === b.code && MARKS.every((mark) => a[mark] === b[mark]));
+/** Code joins code whatever its emphasis: the backticks of two spans that touched would pair up wrongly. */
+function joins(a: Style, b: Style): boolean {
+  if (a === b) return true;
+  return a.code === b.code && (a.code ? a.link === b.link : MARKS.every((mark) => a[mark] === b[mark]));
 }
 
 function shared(a: Style, b: Style): Style {

@@ -2,7 +2,7 @@ import type { AnyNode, Element } from 'domhandler';
 import { BLOCKS, HEADINGS, isElement, isText, PREFORMATTED, wordSet } from '../html/elements.ts';
 import type { Content } from '../html/main-content.ts';
 import { gapOf, preformattedText } from '../html/text.ts';
-import { codeLanguage, imageSource, listStart } from './attributes.ts';
+import { codeLanguage, imageSource, isExponent, listStart } from './attributes.ts';
 import { addressBudget, destinationResolver } from './destinations.ts';
 import { codeBlock, paragraphOf } from './escape.ts';
 import { InlineWriter, PLAIN, type Style } from './inline.ts';
@@ -37,7 +37,8 @@ class Renderer {
 
   constructor(omitted: Content['omitted'], base: string, sourceChars: number) {
     this.#omitted = omitted;
-    this.#resolve = destinationResolver(base);
+    // Charged apart: an address may be resolved and never written, or written for each block that its link spans.
+    this.#resolve = destinationResolver(base, addressBudget(sourceChars));
     this.#inline = new InlineWriter(addressBudget(sourceChars));
   }
 
@@ -78,16 +79,11 @@ class Renderer {
       const source = imageSource(element);
       const address = source && this.#resolve(source);
       if (address) this.#inline.image(attribs.alt ?? '', address, style);
-    } else if ((name === 'sup' || name === 'sub') && !style.code && !style.link && children.every(isText)) {
-      this.#script(name, children, style);
-    } else this.#visit(children, style);
-  }
-
-  /** Without its tag, 2<sup>31</sup> would read as 231. */
-  #script(name: string, children: AnyNode[], style: Style): void {
-    const text = children.map((node) => (isText(node) ? node.data : '')).join('');
-    const isExponent = name === 'sup' && /^[-+−]?\d{1,9}$|^[a-zA-Z]$/.test(text);
-    this.#inline.text(isExponent ? `^${text}` : text, style);
+    } else {
+      // Without its tag, 2<sup>31</sup> would read as 231.
+      if (name === 'sup' && isExponent(element)) this.#inline.text('^', style);
+      this.#visit(children, style);
+    }
   }
 
   #block(element: Element, style: Style): void {

@@ -1,0 +1,16 @@
+import { extractPage } from '../../lib/extract/extract.ts';
+import type { ExtractedPage } from '../../lib/extract/page.ts';
+
+export const PAGE_URL = 'https://example.com/docs/page.html';
+
+export function tryRead(body: string | Uint8Array, contentType: string | null = 'text/html', url = PAGE_URL) {
+  return extractPage({ url, contentType, body: typeof body === 'string' ? Buffer.from(body) : body });
+}
+
+export function read(...source: Parameters<typeof tryRead>): ExtractedPage {
+  const page = tryRead(...source);
+  if (!page) throw new Error('the body was taken for unreadable');
+  return page;
+}
+
+export const latin1 = (text: string) => Buffer.from(text, 'latin1');
