@@ -26,8 +26,9 @@ const WATCHDOG = `
 exec 3<&0
 "$@" </dev/null & server=$!
 { read -r _ <&3; kill -KILL $server; } >/dev/null 2>&1 & watcher=$!
+exec 2>/dev/null # A word to a starter that is gone would end this shell with SIGPIPE.
 wait $server
-kill $watcher 2>/dev/null
+kill $watcher
 rm -rf "$SCRATCH"`;
 
 const run = promisify(execFile);
