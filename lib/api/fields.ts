@@ -65,7 +65,7 @@ export function parameter<T extends z.ZodType>(schema: T): z.ZodType<z.output<T>
 }
 
 export function numericParameter<T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> {
-  return z.preprocess((value) => (/^-?\d+$/.test(String(value)) ? Number(value) : value || undefined), schema);
+  return parameter(z.preprocess((value) => (/^-?\d+$/.test(String(value)) ? Number(value) : value), schema));
 }
 
 export function paging(limit: { usual: number; most: number }): {

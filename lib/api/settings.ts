@@ -18,7 +18,7 @@ import {
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
 
 const string = z.string(mustBe('a string'));
-const glob = text(MAX_GLOB_LENGTH).regex(/^[/*]/, mustBe('a glob that starts with / or *, such as /docs/**'));
+const glob = text(MAX_GLOB_LENGTH);
 
 function ranged(field: keyof typeof SETTING_RANGES, description: string): z.ZodDefault<z.ZodInt> {
   const [least, most] = SETTING_RANGES[field];
