@@ -28,10 +28,13 @@ function ranged(field: keyof typeof SETTING_RANGES, description: string): z.ZodD
 export const SettingsSchema = fields({
   seed_urls: listOf(string, 1, MAX_SEEDS).describe('Where to start. A URL without a scheme gets https.'),
   name: text(MAX_NAME_LENGTH)
-    .regex(NAME, mustBe('letters, digits, spaces, dots, dashes and underscores, starting with a letter or digit'))
+    .refine(
+      (name) => NAME.test(name),
+      mustBe('letters, digits, spaces, dots, dashes and underscores, starting with a letter or digit'),
+    )
     .nullable()
     .default(null)
-    .describe('Unique. It may stand for the id.'),
+    .describe('Unique, and may stand for the id. Letters, digits, spaces, dots, dashes and underscores.'),
   scope: oneOf(['host', 'path']).default(DEFAULT_SETTINGS.scope).describe("`path` keeps to each seed's folder."),
   allowed_hosts: listOf(string, 1, MAX_ALLOWED_HOSTS)
     .nullable()

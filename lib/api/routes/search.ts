@@ -16,7 +16,10 @@ const search = createRoute({
     query: fields({
       q: text(MAX_QUERY_LENGTH).describe('Words, "a phrase", a OR b, (groups), -word, title:word, site:host.'),
       crawl_id: z
-        .preprocess((value) => [value].flat().filter(Boolean), listOf(text(MAX_NAME_LENGTH), 0, MAX_SEARCHED_CRAWLS))
+        .preprocess(
+          (value) => (typeof value === 'string' ? [value].filter(Boolean) : value),
+          listOf(text(MAX_NAME_LENGTH), 0, MAX_SEARCHED_CRAWLS),
+        )
         .default([])
         .describe('An id or a name; it may repeat. Without it, every crawl is searched.'),
       match: parameter(oneOf(['all', 'any']).default('all')).describe('Whether every word must match.'),
