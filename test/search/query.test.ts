@@ -60,12 +60,12 @@ describe('parseQuery', () => {
     expect(show(parseQuery(`${'-('.repeat(400)}x`, 'all'))).toBe(`${'!'.repeat(MAX_QUERY_DEPTH)}<x>`);
   });
 
-  it('gives any text a tree in which every leaf has something to look for', () => {
+  it('gives any text a tree in which every leaf has something to look for', async () => {
     const property = fc.property(typedQueries, matchModes, (text, match) => {
       for (const leaf of leaves(parseQuery(text, match))) {
         expect(leaf.kind === 'words' ? termsOf(leaf.text) : leaf.host).not.toHaveLength(0);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 3000 });
+    await fc.assert(property, { seed: 1, numRuns: 3000 });
   });
 });

@@ -31,7 +31,7 @@ describe('makeSnippet', () => {
     expect(marks).toEqual(['Cafe\u0301', 'ﬁne', '𠮷', '図書館']);
   });
 
-  it('finds the word in any surroundings, within its length and with no character cut in half', () => {
+  it('finds the word in any surroundings, within its length and with no character cut in half', async () => {
     const noise = fc.string({
       unit: fc.constantFrom('😀', '𠮷', '猫', 'é', ' ', '\n', '\u00a0'),
       maxLength: 400,
@@ -43,6 +43,6 @@ describe('makeSnippet', () => {
       expect(snippet.isWellFormed()).toBe(true);
       expect(snippet.length).toBeLessThanOrEqual(MAX_SNIPPET_LENGTH + 2);
     });
-    fc.assert(property, { seed: 3, numRuns: 500 });
+    await fc.assert(property, { seed: 3, numRuns: 500 });
   });
 });

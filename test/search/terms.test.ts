@@ -16,12 +16,12 @@ describe('terms', () => {
     expect(termsOf(one)).toEqual(termsOf(other));
   });
 
-  it('are the same for indexing and for highlighting, and hold nothing at which an engine would split', () => {
+  it('are the same for indexing and for highlighting, and hold nothing at which an engine would split', async () => {
     const property = fc.property(texts, (text) => {
       const placed = tokensOf(text).map(({ term }) => term);
       expect(termsOf(text)).toEqual(placed.filter((term) => term !== GAP));
       expect(termsOf(text).join('')).toMatch(/^[\p{L}\p{N}\p{M}+#]*$/u);
     });
-    fc.assert(property, { seed: 5, numRuns: 5000 });
+    await fc.assert(property, { seed: 5, numRuns: 5000 });
   });
 });

@@ -24,7 +24,7 @@ test('ends on a glob that a backtracking matcher would never finish', () => {
   expect(compileGlob(`/${'**a*a'.repeat(100)}b`)(`/b${'a'.repeat(2000)}`)).toBe(false);
 });
 
-test('agrees with the regular expression that a glob stands for', () => {
+test('agrees with the regular expression that a glob stands for', async () => {
   const piece = fc.constantFrom(
     ['a', 'a'],
     ['b', 'b'],
@@ -38,5 +38,5 @@ test('agrees with the regular expression that a glob stands for', () => {
     const [glob, source] = [0, 1].map((side) => `/${pieces.map((pair) => pair[side]).join('')}`);
     expect(compileGlob(glob)(`/${rest}`)).toBe(new RegExp(`^${source}$`).test(`/${rest}`));
   });
-  fc.assert(property, { ...SEEDED, numRuns: 10_000 });
+  await fc.assert(property, { ...SEEDED, numRuns: 10_000 });
 });

@@ -70,20 +70,20 @@ test('ends on a rule that a backtracking matcher would never finish', () => {
   expect(blocks(`${ALL}Disallow: /${'*a'.repeat(500)}b$`)(`/${'a'.repeat(2000)}`)).toBe(false);
 });
 
-test('a rule agrees with the regular expression that it stands for', () => {
+test('a rule agrees with the regular expression that it stands for', async () => {
   const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
   const property = fc.property(text('a', 'b', '*'), fc.constantFrom('', '$'), text('a', 'b'), (rule, end, path) => {
     const expected = new RegExp(`^${rule.replaceAll('*', '.*')}${end}`).test(path);
     expect(blocks(`${ALL}Disallow: /${rule}${end}`)(`/${path}`)).toBe(expected);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('any bytes give rules that survive JSON', () => {
+test('any bytes give rules that survive JSON', async () => {
   const words = fc.constantFrom(ALL, '\nDisallow: /', '\nCrawl-delay: ', '\nSitemap: ', '1e999', '-0', '%', '*');
   const property = fc.property(fc.array(fc.oneof(words, fc.uint8Array({ maxLength: 4 }))), (parts) => {
     const robots = parse(Buffer.concat(parts.map((part) => Buffer.from(part))));
     expect(JSON.parse(JSON.stringify(robots))).toEqual(robots);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });

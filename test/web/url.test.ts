@@ -46,14 +46,14 @@ describe('normaliseUrl', () => {
     expect(normaliseUrl(`${longest}x`)).toBeUndefined();
   });
 
-  test('gives a URL that neither it nor the URL standard would change again', () => {
+  test('gives a URL that neither it nor the URL standard would change again', async () => {
     const pieces = `/ // . .. % %2e %41 %3 4 ? & # = ; ;jsessionid=1 /(S(a))/ utm_a=1 \\ @ : é ^ | ' http:// a 0x1 [::1]`;
     const unit = fc.oneof(fc.constantFrom(...pieces.split(' ')), fc.string({ unit: 'binary', maxLength: 1 }));
     const property = fc.property(fc.array(unit, { maxLength: 20, size: 'max' }), (parts) => {
       const url = normaliseUrl(parts.join(''), BASE);
       if (url) expect([normaliseUrl(url), new URL(url).href]).toEqual([url, url]);
     });
-    fc.assert(property, { ...SEEDED, numRuns: 10_000 });
+    await fc.assert(property, { ...SEEDED, numRuns: 10_000 });
   });
 });
 
@@ -87,7 +87,7 @@ describe('parseSeed', () => {
     expect(() => parseSeed(typed)).toThrow(invalid(cause));
   });
 
-  test('gives a normal URL or one short line, whatever is typed', () => {
+  test('gives a normal URL or one short line, whatever is typed', async () => {
     const property = fc.property(fc.oneof(fc.string(), fc.string({ unit: 'binary' }), fc.webUrl()), (typed) => {
       let seed;
       try {
@@ -98,7 +98,7 @@ describe('parseSeed', () => {
       }
       expect(normaliseUrl(seed)).toBe(seed);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 });
 
