@@ -10,7 +10,7 @@ import { digest, urlKey, walk } from './keys.ts';
 const MAX_CACHED_BYTES = 32 * 2 ** 20;
 
 // A blob is named after its content, so a cached one is never out of date.
-const cache = new LRUCache<string, CrawlSettings>({ maxSize: MAX_CACHED_BYTES });
+const caches = new WeakMap<Blobs, LRUCache<string, CrawlSettings>>();
 
 export async function writeSettings(blobs: Blobs, crawlId: string, settings: CrawlSettings): Promise<string> {
   const json = JSON.stringify(settings);
@@ -20,6 +20,8 @@ export async function writeSettings(blobs: Blobs, crawlId: string, settings: Cra
 }
 
 export async function readSettings(blobs: Blobs, crawl: CrawlRecord): Promise<CrawlSettings> {
+  const cache = caches.get(blobs) ?? new LRUCache<string, CrawlSettings>({ maxSize: MAX_CACHED_BYTES });
+  caches.set(blobs, cache);
   const cached = cache.get(crawl.settingsBlob);
   if (cached) return cached;
   const bytes = await readWholeBlob(blobs, crawl.settingsBlob);

@@ -1,0 +1,75 @@
+/** The sites' servers. They keep a log of what they saw, which is what politeness is judged on. */
+import type { WebClient, WebResponse } from '../../lib/web/client.ts';
+import type { Random } from './random.ts';
+import type { Sites } from './sites.ts';
+import type { Process, Time } from './time.ts';
+
+export const RETRY_AFTER_MS = 20_000;
+
+export interface Arrival {
+  url: string;
+  host: string;
+  process: Process;
+  startedAt: number;
+  arrivedAt: number;
+  answeredAt: number;
+  status: number;
+}
+
+function response(status: number, body = '', headers: Record<string, string> = {}): WebResponse {
+  const rest = { contentType: 'text/html', location: headers.location ?? null, body: Buffer.from(body) };
+  return { kind: 'response', status, statusText: '', headers: Object.entries(headers), ...rest };
+}
+
+export function createServers(time: Time, random: Random, sites: Sites) {
+  const arrivals: Arrival[] = [];
+
+  function answer(url: string): WebResponse {
+    const { hostname, pathname } = new URL(url);
+    const host = sites.hosts.find(({ name }) => name === hostname);
+    if (pathname === '/robots.txt') {
+      if (host.robotsAt) return response(301, '', { location: `http://${host.robotsAt}/robots.txt` });
+      return response(200, `User-agent: *\nDisallow: /private/\nCrawl-delay: ${host.crawlDelayMs / 1000}`);
+    }
+    const { kind, links } = sites.pages.get(url) ?? { kind: 'missing', links: [] };
+    const isFirst = !arrivals.some((each) => each.url === url);
+    if (kind === 'missing') return response(404);
+    if (kind === 'broken' || (kind === 'flaky' && isFirst)) return response(500);
+    if (kind === 'busy' && isFirst) return response(429, '', { 'retry-after': String(RETRY_AFTER_MS / 1000) });
+    if (kind === 'redirect') return response(302, '', { location: links[0] });
+    const body = `<title>${url}</title><p>All about ${url}</p>${links.map((link) => `<a href="${link}">on</a>`).join(' ')}`;
+    return response(200, body, kind === 'noindex' ? { 'x-robots-tag': 'noindex' } : {});
+  }
+
+  function clientOf(process: Process): WebClient {
+    return {
+      isPrivate: async () => true,
+      close() {},
+      async get({ url, onSent, signal }) {
+        const startedAt = time.now();
+        const aborted = { kind: 'failure', reason: 'aborted', message: 'Aborted.' } as const;
+        // A new connection takes time, and a warm one none.
+        await process.clock.sleep(random.pick([0, 0, 80]), signal);
+        await process.clock.sleep(0);
+        if (signal?.aborted) return aborted;
+        const result = answer(url);
+        const arrivedAt = time.now();
+        const answeredAt = arrivedAt + random.int(1, 250);
+        arrivals.push({
+          url,
+          host: new URL(url).hostname,
+          process,
+          startedAt,
+          arrivedAt,
+          answeredAt,
+          status: result.status,
+        });
+        onSent?.();
+        await process.clock.sleep(answeredAt - arrivedAt, signal);
+        return signal?.aborted ? aborted : result;
+      },
+    };
+  }
+
+  return { arrivals, clientOf };
+}

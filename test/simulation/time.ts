@@ -1,0 +1,76 @@
+/** Virtual time, and processes that can be killed or stalled at any point where they wait. */
+import { setImmediate } from 'node:timers/promises';
+import type { Clock } from '../../lib/jobs/runtime.ts';
+
+export function createTime() {
+  let now = Date.UTC(2030, 0, 1);
+  // Latest first, so that the next event is popped off the end.
+  const events: { at: number; run: () => void }[] = [];
+
+  function after(ms: number, run: () => void) {
+    const at = now + Math.max(0, Math.ceil(ms));
+    let [low, high] = [0, events.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (events[middle].at > at) low = middle + 1;
+      else high = middle;
+    }
+    events.splice(low, 0, { at, run });
+  }
+
+  async function runUntil(done: () => boolean) {
+    await setImmediate();
+    while (!done() && events.length > 0) {
+      now = events.at(-1).at;
+      while (events.at(-1)?.at === now) events.pop().run();
+      await setImmediate();
+    }
+  }
+
+  return { now: () => now, after, runUntil };
+}
+
+export type Time = ReturnType<typeof createTime>;
+
+export function createProcess(time: Time, onDeath: () => void) {
+  const death = new AbortController();
+  let stalledUntil = 0;
+
+  function resume(run: () => void) {
+    if (death.signal.aborted) return;
+    if (time.now() < stalledUntil) time.after(stalledUntil - time.now(), () => resume(run));
+    else run();
+  }
+
+  const clock: Clock = {
+    now: time.now,
+    sleep: (ms, signal) =>
+      new Promise((resolve) => {
+        const wake = () => {
+          signal?.removeEventListener('abort', wake);
+          resume(resolve);
+        };
+        if (signal?.aborted) return wake();
+        signal?.addEventListener('abort', wake);
+        time.after(ms, wake);
+      }),
+  };
+
+  return {
+    clock,
+    dead: death.signal,
+    /** When something went wrong for it. */
+    mishaps: [] as number[],
+    kill() {
+      if (death.signal.aborted) return;
+      this.mishaps.push(time.now());
+      death.abort();
+      onDeath();
+    },
+    stall(ms: number) {
+      stalledUntil = Math.max(stalledUntil, time.now() + ms);
+    },
+  };
+}
+
+export type Process = ReturnType<typeof createProcess>;
