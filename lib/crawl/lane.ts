@@ -2,12 +2,13 @@
 import { FORMAT_VERSION } from '../backend/format.ts';
 import { wakeCrawlIfQuiet } from '../jobs/completion.ts';
 import { LeaseLost } from '../jobs/turn.ts';
+import type { Metrics } from '../metrics.ts';
 import { type Manifest, readManifest, writeBatch } from '../store/batches.ts';
 import { holdName } from '../store/budget.ts';
 import { urlKey } from '../store/keys.ts';
 import { type LaneRecord, stampLane, writeLane } from '../store/lanes.ts';
 import { closeHostMarker } from '../store/markers.ts';
-import type { Remembered } from './admit.ts';
+import { nothingRemembered, type Remembered } from './admit.ts';
 import type { HostContext } from './context.ts';
 import { type Draft, tallyAfter } from './draft.ts';
 import { byHost } from './handoff.ts';
@@ -34,7 +35,7 @@ export async function openLane(context: HostContext, crawlId: string): Promise<L
   const { table, blobs } = runtime.backend;
   const record = await stampLane(table, crawlId, host, turn.fence);
   if (!record) throw new LeaseLost(turn.subject);
-  const lane: Lane = { record, remembered: { depths: new Map() }, holdsTaken: 0, restUntil: 0 };
+  const lane: Lane = { record, remembered: nothingRemembered(), holdsTaken: 0, restUntil: 0 };
   if (record.unpublished) await publish(runtime, await readManifest(blobs, record.unpublished), record.unpublished);
   if (turn.tookOver && record.head < record.tail) await saveLane(context, lane, afterDeath(record));
   return lane;
@@ -63,6 +64,21 @@ function firstProblem(draft: Draft): string | undefined {
   return row && `${row.url.slice(0, 200)}: ${row.message}`;
 }
 
+const OUTCOME_METRICS = {
+  fetched: 'PagesFetched',
+  redirected: 'PagesRedirected',
+  skipped: 'PagesSkipped',
+  failed: 'PagesFailed',
+} as const;
+
+function recordOutcomes(metrics: Metrics, draft: Draft): void {
+  for (const [url, { status, reason }] of draft.changed) {
+    if (status === 'queued' || status === 'gone' || draft.stored.get(url)?.status !== 'queued') continue;
+    metrics.record(OUTCOME_METRICS[status], 1);
+    if (reason === 'robots') metrics.record('RobotsRefusals', 1);
+  }
+}
+
 /** The one conditional write that makes a batch count, and then what follows from it. */
 export async function commit(context: HostContext, lane: Lane, draft: Draft, consumed: Consumed): Promise<void> {
   const { runtime, host } = context;
@@ -70,6 +86,7 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
   const before = lane.record;
   const manifest: Manifest = {
     format: FORMAT_VERSION,
+    at: runtime.clock.now(),
     crawlId: before.crawlId,
     host,
     batch: before.batch + 1,
@@ -81,7 +98,7 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     seedRedirects: draft.seedRedirects,
   };
   context.turn.assertHeld();
-  const pointer = await writeBatch(runtime.backend.blobs, draft.file, manifest, runtime.clock.now());
+  const pointer = await writeBatch(runtime.backend.blobs, draft.file, manifest);
   const tally = tallyAfter(draft);
   await saveLane(context, lane, {
     ...(frontierEntries > 0 ? afterProgress(before) : before),
@@ -93,5 +110,6 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     unpublished: pointer,
     spentHold: used.budget && holdName(used.budget.hold),
   });
+  recordOutcomes(runtime.metrics, draft);
   await publish(runtime, manifest, pointer);
 }

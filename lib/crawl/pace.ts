@@ -52,7 +52,7 @@ export interface Pace {
   start(request: WebRequest, slot: Slot, tries?: Tries): Promise<{ answer: Promise<Answer> } | undefined>;
 }
 
-export function createPace({ clock, timing }: Runtime, web: WebClient, turn: Turn): Pace {
+export function createPace({ clock, metrics, timing }: Runtime, web: WebClient, turn: Turn): Pace {
   const memo: PaceMemo = turn.memo;
   const inFlight = new Set<Promise<unknown>>();
   let limits: Limits = { delayMs: 0, concurrency: 1 };
@@ -78,6 +78,8 @@ export function createPace({ clock, timing }: Runtime, web: WebClient, turn: Tur
   async function heed(answer: Answer, startedAt: number, isRetry: boolean): Promise<void> {
     if (answer.kind === 'failure' && answer.reason === 'aborted') return;
     const now = clock.now();
+    metrics.record('FetchTime', now - startedAt);
+    if (answer.kind === 'response') metrics.record('BytesFetched', answer.body.length);
     const trouble = troubleOf(answer, now);
     // Requests that were in flight together tell of the same moment, so only the first to come back counts.
     const isNews = startedAt >= (memo.struckAt ?? 0);
@@ -88,6 +90,7 @@ export function createPace({ clock, timing }: Runtime, web: WebClient, turn: Tur
     memo.failingSince = trouble.kind === 'error' ? undefined : (memo.failingSince ?? now);
     const restMs = backOffMs(trouble, blamesHost ? (memo.strikes ?? 1) : 1, delayMs());
     memo.notBefore = Math.max(memo.notBefore ?? 0, now + restMs + 1);
+    metrics.record('BackOffs', 1);
     await turn.saveMemo();
   }
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Backend } from '../backend/backend.ts';
+import { type Metrics, NO_METRICS } from '../metrics.ts';
 import type { Timing } from './timing.ts';
 
 export interface Clock {
@@ -24,6 +25,7 @@ export interface Runtime {
   backend: Backend;
   timing: Timing;
   log: Log;
+  metrics: Metrics;
   clock: Clock;
   /** 16 hex digits, never the same twice. */
   token(): string;
@@ -34,6 +36,11 @@ export const systemClock: Clock = {
   sleep: (ms, signal) => setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => {}),
 };
 
-export function createRuntime(parts: Pick<Runtime, 'backend' | 'timing' | 'log'>): Runtime {
-  return { ...parts, clock: systemClock, token: () => randomBytes(8).toString('hex') };
+export function createRuntime(parts: Pick<Runtime, 'backend' | 'timing' | 'log'> & { metrics?: Metrics }): Runtime {
+  return {
+    ...parts,
+    metrics: parts.metrics ?? NO_METRICS,
+    clock: systemClock,
+    token: () => randomBytes(8).toString('hex'),
+  };
 }

@@ -61,7 +61,10 @@ export async function takeTurn(
 
   const { lease } = claimed;
   const fields = { subject, lease: lease.fence };
-  if (claimed.tookOver) log.warn('Took over an expired lease', fields);
+  if (claimed.tookOver) {
+    log.warn('Took over an expired lease', fields);
+    runtime.metrics.record('LeasesRecovered', 1);
+  }
   const turn = openTurn(runtime, lease, { ...claimed, shutdown });
   let dueAt: number | undefined;
   let lost = false;

@@ -41,20 +41,29 @@ async function attend(runtime: Runtime, item: Item | undefined): Promise<void> {
   await clearReminder(runtime.backend.table, item);
 }
 
-async function sweepShard(runtime: Runtime, shard: string, errors: unknown[]): Promise<void> {
+interface Sweep {
+  errors: unknown[];
+  earliestDueAt: number;
+}
+
+async function sweepShard(runtime: Runtime, shard: string, sweep: Sweep): Promise<void> {
   const { table } = runtime.backend;
   const keys = await table.due(shard, runtime.clock.now(), MAX_DUE_A_SHARD);
   for (let i = 0; i < keys.length; i += ITEMS_AT_ONCE) {
     const items = await table.getMany(keys.slice(i, i + ITEMS_AT_ONCE));
-    await Promise.all(items.map((item) => attend(runtime, item).catch((error: unknown) => errors.push(error))));
+    sweep.earliestDueAt = Math.min(sweep.earliestDueAt, ...items.map((item) => item?.dueAt ?? Infinity));
+    await Promise.all(items.map((item) => attend(runtime, item).catch((error: unknown) => sweep.errors.push(error))));
   }
 }
 
 /** Two ticks at once, or ten missed, are harmless. One item's failure holds up no other, and is thrown at the end. */
 export async function tick(runtime: Runtime): Promise<void> {
-  const errors: unknown[] = [];
+  const startedAt = runtime.clock.now();
+  const sweep: Sweep = { errors: [], earliestDueAt: startedAt };
   await Promise.all(
-    DUE_SHARDS.map((shard) => sweepShard(runtime, shard, errors).catch((error: unknown) => errors.push(error))),
+    DUE_SHARDS.map((shard) => sweepShard(runtime, shard, sweep).catch((error: unknown) => sweep.errors.push(error))),
   );
-  if (errors.length > 0) throw errors[0];
+  runtime.metrics.record('TickLateness', startedAt - sweep.earliestDueAt);
+  if (sweep.errors.length > 0) throw sweep.errors[0];
+  runtime.metrics.record('Ticks', 1);
 }

@@ -14,6 +14,7 @@ interface Loaded {
   delivery: Delivery;
   request: IndexRequest;
   documents: SearchDocument[];
+  committedAt?: number;
 }
 
 async function load({ backend }: Runtime, delivery: Delivery): Promise<Loaded> {
@@ -38,13 +39,15 @@ async function load({ backend }: Runtime, delivery: Delivery): Promise<Loaded> {
       text,
     });
   }
-  return { delivery, request, documents };
+  return { delivery, request, documents, committedAt: manifest.at };
 }
 
 async function write(runtime: Runtime, batches: Loaded[]): Promise<void> {
   const { table, index } = runtime.backend;
   const documents = batches.flatMap((batch) => batch.documents);
   if (documents.length > 0) await index.write(documents);
+  for (const { committedAt } of batches)
+    if (committedAt) runtime.metrics.record('IndexLag', runtime.clock.now() - committedAt);
   await Promise.all(batches.map(({ request }) => closeBatchMarker(table, request)));
   for (const crawlId of new Set(batches.map(({ request }) => request.crawlId)))
     await wakeCrawlIfQuiet(runtime, crawlId);

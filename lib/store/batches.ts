@@ -27,6 +27,7 @@ export interface PageText {
 
 export interface Manifest extends BatchName {
   format: number;
+  at: number;
   run: number;
   /** Every row that the batch made or changed, whole. */
   rows: PageRow[];
@@ -58,8 +59,8 @@ export function addRecord(file: BatchFile, record: Uint8Array): Span {
   return [file.bytes - record.length, record.length];
 }
 
-export async function writeBatch(blobs: Blobs, file: BatchFile, manifest: Manifest, at: number): Promise<BatchPointer> {
-  const span = addRecord(file, jsonRecord({ type: 'metadata', at }, manifest));
+export async function writeBatch(blobs: Blobs, file: BatchFile, manifest: Manifest): Promise<BatchPointer> {
+  const span = addRecord(file, jsonRecord({ type: 'metadata', at: manifest.at }, manifest));
   await blobs.put(file.blob, Buffer.concat(file.records));
   return { blob: file.blob, manifest: span };
 }

@@ -9,6 +9,7 @@ import { runWorkers } from '../../lib/crawl/workers.ts';
 import type { Runtime } from '../../lib/jobs/runtime.ts';
 import { tick } from '../../lib/jobs/tick.ts';
 import { workTurns } from '../../lib/jobs/worker.ts';
+import { NO_METRICS } from '../../lib/metrics.ts';
 import { indexBatches } from '../../lib/search/indexer.ts';
 import { faultyBackend, InjectedError } from './faults.ts';
 import { assertComplete, assertFewRepeats, assertNothingStale, assertPolite } from './guarantees.ts';
@@ -70,7 +71,7 @@ async function run(seed: number, options: Options) {
       },
     };
     const backend = faultyBackend(memory, process, random, faults);
-    const runtime = { backend, timing, log, clock: process.clock, token: random.token };
+    const runtime = { backend, timing, log, metrics: NO_METRICS, clock: process.clock, token: random.token };
     main(runtime, { operator, reader, web: servers.clientOf(process) }).catch((error) => {
       fail(error);
       process.kill();
