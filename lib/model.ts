@@ -66,3 +66,42 @@ export interface List<T> {
   items: T[];
   next_cursor: string | null;
 }
+
+export interface Host {
+  name: string;
+  /** Nothing is requested from a blocked host, and its waiting pages are skipped. */
+  blocked: boolean;
+  /** The operator's least delay for it, for every job. */
+  delay_ms: number | null;
+  state: 'idle' | 'fetching' | 'waiting';
+  jobs: { kind: 'crawl' | 'robots'; id: string }[];
+  pace: {
+    /** The delay that the last request was sent under. */
+    delay_ms: number | null;
+    last_request_at: string | null;
+    next_request_at: string | null;
+    /** What `next_request_at` is waiting for, while that is in the future. */
+    waiting_for: 'delay' | 'retry_after' | 'back_off' | null;
+    failures_in_a_row: number;
+  };
+  /** One for each origin that was last fetched from. */
+  robots: {
+    url: string;
+    state: 'rules' | 'redirect' | 'unreachable' | 'unknown';
+    rules: number | null;
+    crawl_delay_ms: number | null;
+    message: string | null;
+    read_at: string | null;
+  }[];
+}
+
+export interface Reindex {
+  id: string;
+  /** Null for every crawl. */
+  crawl_id: string | null;
+  status: 'running' | 'completed';
+  /** How many pages have been handed to the index so far. */
+  pages: number;
+  created_at: string;
+  finished_at: string | null;
+}
