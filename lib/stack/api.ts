@@ -8,7 +8,7 @@ import type { Stores } from './stores.ts';
 
 const STAGE = 'live';
 
-export interface ApiProps extends Omit<Stores, 'documents'> {
+export interface ApiProps extends Stores {
   operator: OperatorSettings;
 }
 
@@ -37,7 +37,8 @@ export class Api extends Construct {
     this.function.allow(['secretsmanager:GetSecretValue'], [this.key.secretArn]);
     props.state.connect(this.function, ['read', 'put', 'update', 'delete']);
     props.archive.connect(this.function, ['get', 'put']);
-    props.turns.connectSender(this.function);
+    props.turns.connectMender(this.function);
+    props.documents.connectMender(this.function);
     props.search.connect(this.function, 'read');
 
     const { region, urlSuffix, stackName } = Stack.of(this);

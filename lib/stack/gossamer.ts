@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { Api } from './api.ts';
 import { Archive } from './archive.ts';
+import { deploymentOf, NAMESPACE } from './deployment.ts';
 import { FETCHER_TIMEOUT, Fetcher } from './fetcher.ts';
 import { INDEXER_TIMEOUT, Indexer } from './indexer.ts';
 import { type GossamerProps, settle } from './props.ts';
@@ -27,12 +28,12 @@ export class Gossamer extends Construct {
       archive: new Archive(this, 'Archive'),
       search: new Search(this, 'Search', { index: searchIndex }),
       turns: new WorkQueue(this, 'Turns', {
-        variable: 'GOSSAMER_TURNS_QUEUE_URL',
+        name: 'TURNS',
         grouped: true,
         consumerTimeout: FETCHER_TIMEOUT,
       }),
       documents: new WorkQueue(this, 'Documents', {
-        variable: 'GOSSAMER_DOCUMENTS_QUEUE_URL',
+        name: 'DOCUMENTS',
         grouped: false,
         consumerTimeout: INDEXER_TIMEOUT,
       }),
@@ -41,5 +42,11 @@ export class Gossamer extends Construct {
     this.indexer = new Indexer(this, 'Indexer', this.stores);
     this.scheduler = new Scheduler(this, 'Scheduler', this.stores);
     this.api = new Api(this, 'Api', { ...this.stores, operator });
+
+    const deployment = deploymentOf(this);
+    for (const part of [this.fetcher, this.indexer, this.scheduler, this.api]) {
+      part.function.addEnvironment('POWERTOOLS_METRICS_NAMESPACE', NAMESPACE);
+      part.function.addEnvironment('GOSSAMER_DEPLOYMENT', deployment);
+    }
   }
 }

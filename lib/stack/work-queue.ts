@@ -6,8 +6,8 @@ import { MAX_RECEIVES } from '../backend/queue.ts';
 import type { BundledFunction } from './bundled-function.ts';
 
 export interface WorkQueueProps {
-  /** The environment variable in which a function finds the queue. */
-  variable: string;
+  /** A function finds the queue in `GOSSAMER_NAME_QUEUE_URL`, and its dead letters in `GOSSAMER_NAME_DEAD_LETTERS_URL`. */
+  name: string;
   /** Makes it FIFO. */
   grouped: boolean;
   consumerTimeout: Duration;
@@ -29,11 +29,11 @@ const HIGH_THROUGHPUT = {
 export class WorkQueue extends Construct {
   readonly queue: Queue;
   readonly deadLetters: Queue;
-  readonly #variable: string;
+  readonly #prefix: string;
 
-  constructor(scope: Construct, id: string, { variable, grouped, consumerTimeout }: WorkQueueProps) {
+  constructor(scope: Construct, id: string, { name, grouped, consumerTimeout }: WorkQueueProps) {
     super(scope, id);
-    this.#variable = variable;
+    this.#prefix = `GOSSAMER_${name}`;
     // CloudFormation refuses `FifoQueue: false`, so a standard queue leaves it out.
     const common = { ...(grouped && { fifo: true }), encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true };
     this.deadLetters = new Queue(this, 'DeadLetters', { ...common, retentionPeriod: Duration.days(14) });
@@ -46,8 +46,18 @@ export class WorkQueue extends Construct {
   }
 
   connectSender(sender: BundledFunction): void {
-    sender.addEnvironment(this.#variable, this.queue.queueUrl);
+    sender.addEnvironment(`${this.#prefix}_QUEUE_URL`, this.queue.queueUrl);
     sender.allow(['sqs:SendMessage'], [this.queue.queueArn]);
+  }
+
+  /** Lets a function list the dead letters and send them again. */
+  connectMender(mender: BundledFunction): void {
+    this.connectSender(mender);
+    mender.addEnvironment(`${this.#prefix}_DEAD_LETTERS_URL`, this.deadLetters.queueUrl);
+    mender.allow(
+      ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:ChangeMessageVisibility'],
+      [this.deadLetters.queueArn],
+    );
   }
 
   /** The limit is set on the event source, since reserving concurrency fails the deploy in a new account. */
