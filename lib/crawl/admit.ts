@@ -17,10 +17,12 @@ const MAX_REMEMBERED = 50_000;
  */
 export interface Remembered {
   depths: Map<string, number>;
+  /** Kept apart from `depths`: a URL that no link may lead to can still come as a seed. */
+  excluded: Set<string>;
   scope?: Scope;
 }
 
-const OUT_OF_SCOPE = -1;
+export const nothingRemembered = (): Remembered => ({ depths: new Map(), excluded: new Set() });
 
 export interface Finds {
   /** From the inbox, and redirects: their scope has been checked. */
@@ -28,7 +30,7 @@ export interface Finds {
   pages: { row: PageRow; links: string[] }[];
 }
 
-function newOffers({ depths }: Remembered, plan: Plan, finds: Finds): Offer[] {
+function newOffers({ depths, excluded }: Remembered, plan: Plan, finds: Finds): Offer[] {
   const best = new Map<string, Offer>();
   const isNew = (url: string, depth: number): boolean =>
     depth < (depths.get(url) ?? Infinity) && depth < (best.get(url)?.depth ?? Infinity);
@@ -38,8 +40,8 @@ function newOffers({ depths }: Remembered, plan: Plan, finds: Finds): Offer[] {
     const depth = row.depth + 1;
     if (depth > plan.settings.max_depth) continue;
     for (const url of links) {
-      if (!isNew(url, depth)) continue;
-      if (plan.scope.exclusion(url)) depths.set(url, OUT_OF_SCOPE);
+      if (!isNew(url, depth) || excluded.has(url)) continue;
+      if (plan.scope.exclusion(url)) excluded.add(url);
       else best.set(url, { url, depth, parent: row.url });
     }
   }
@@ -65,7 +67,8 @@ export async function admit(
   remembered: Remembered,
   finds: Finds,
 ): Promise<void> {
-  if (remembered.scope !== plan.scope || remembered.depths.size > MAX_REMEMBERED) remembered.depths.clear();
+  if (remembered.depths.size > MAX_REMEMBERED) remembered.depths.clear();
+  if (remembered.scope !== plan.scope || remembered.excluded.size > MAX_REMEMBERED) remembered.excluded.clear();
   remembered.scope = plan.scope;
 
   const offers = newOffers(remembered, plan, finds);

@@ -9,6 +9,7 @@ import { hasOpenMarker, listOpenHosts } from '../store/markers.ts';
 import { areOnRosters } from '../store/roster.ts';
 import { readSettings } from '../store/settings.ts';
 import { byHost, callHosts, deliver } from './handoff.ts';
+import { isSpent } from './holds.ts';
 import { quickTally, sumLanes } from './totals.ts';
 
 const SEEDS_A_SLICE = 500;
@@ -32,16 +33,21 @@ async function ending({ backend, clock }: Runtime, crawl: CrawlRecord): Promise<
   };
 }
 
-/** A sender that lost its lease, and then died between a marker and its wake, leaves a marker that nobody will close. */
-async function audit(runtime: Runtime, turn: Turn, crawl: CrawlRecord): Promise<void> {
+/**
+ * A sender that lost its lease, and then died between a marker and its wake, leaves a marker that nobody will close.
+ * And a host that is parked for an hour does not see that the others have spent `max_pages`.
+ */
+async function audit(runtime: Runtime, turn: Turn, crawl: CrawlRecord, maxPages: number): Promise<void> {
   const { table } = runtime.backend;
   const job = { kind: 'crawl', crawlId: crawl.id } as const;
   const hosts = await listOpenHosts(table, crawl.id, HOSTS_AN_AUDIT, turn.memo.auditedTo as string | undefined);
-  const [listed, leases] = await Promise.all([
+  const [listed, leases, spent] = await Promise.all([
     areOnRosters(table, hosts, job),
     readLeases(table, hosts.map(hostSubject)),
+    isSpent(table, crawl, maxPages),
   ]);
-  const forgotten = hosts.filter((_, i) => !listed[i] || (leases[i]?.state ?? 'idle') === 'idle');
+  const asleep = spent ? ['idle', 'parked'] : ['idle'];
+  const forgotten = hosts.filter((_, i) => !listed[i] || asleep.includes(leases[i]?.state ?? 'idle'));
   await callHosts(runtime, forgotten, job);
   turn.memo.auditedTo = hosts[HOSTS_AN_AUDIT - 1];
   if (!(await quickTally(table, crawl.id))) await cacheTally(table, crawl, (await sumLanes(table, crawl.id)).tally);
@@ -54,11 +60,11 @@ export async function takeCrawlTurn(runtime: Runtime, turn: Turn, id: string): P
     await turn.listen();
     const crawl = await readCrawl(table, id);
     if (!crawl || crawl.finishedAt !== undefined) return undefined;
-    const { seed_urls: seeds } = await readSettings(blobs, crawl);
+    const { seed_urls: seeds, max_pages: maxPages } = await readSettings(blobs, crawl);
     if (crawl.seeded < seeds.length) {
       await seedSlice(runtime, crawl, seeds);
     } else if (await hasOpenMarker(table, id)) {
-      await audit(runtime, turn, crawl);
+      await audit(runtime, turn, crawl, maxPages);
       return clock.now() + timing.auditMs;
     } else if (await finishCrawl(table, crawl, await ending(runtime, crawl))) {
       log.info('Completed a crawl', { crawl: id, run: crawl.run });

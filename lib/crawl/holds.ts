@@ -1,6 +1,6 @@
 /** Keeps `max_pages` exact across hosts: a batch fetches only pages that it holds. */
 import type { Table } from '../backend/table.ts';
-import { type Hold, holdName, readBudget, settleHold, takeHold } from '../store/budget.ts';
+import { type Hold, holdName, type RunName, readBudget, settleHold, takeHold } from '../store/budget.ts';
 import { readLane } from '../store/lanes.ts';
 import type { Plan } from './plan.ts';
 
@@ -16,6 +16,12 @@ async function settleIfDead(table: Table, { crawl }: Plan, hold: Hold): Promise<
   if (!lane || lane.fence <= hold.fence || lane.spentHold === holdName(hold)) return false;
   await settleHold(table, crawl, hold, 0);
   return true;
+}
+
+/** Whether nothing more will be fetched in this run, so that no waiting page has reason to wait. */
+export async function isSpent(table: Table, run: RunName, maxPages: number): Promise<boolean> {
+  const { taken, holds } = await readBudget(table, run);
+  return taken >= maxPages && holds.length === 0;
 }
 
 /**

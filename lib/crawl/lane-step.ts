@@ -9,7 +9,7 @@ import { admit } from './admit.ts';
 import type { HostContext } from './context.ts';
 import { startDraft } from './draft.ts';
 import { type Allowance, fetchPages } from './fetch-pages.ts';
-import { holdPages } from './holds.ts';
+import { holdPages, isSpent } from './holds.ts';
 import { closeLane, commit, type Lane, saveLane } from './lane.ts';
 import type { Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
@@ -110,7 +110,11 @@ export async function stepLane(context: HostContext, lane: Lane, plan: Plan, slo
   if (!hasFrontier() && mail.entryIds.length === 0)
     return (await closeLane(context, lane, token)) ? 'done' : clock.now();
 
-  if (!hasFrontier() || lane.restUntil > clock.now() || readyAt() > clock.now() + timing.pollMs) {
+  const mustWait = lane.restUntil > clock.now() || readyAt() > clock.now() + timing.pollMs;
+  // Skipping takes no request, so a crawl that has its max_pages does not sit out a long delay or Retry-After.
+  const onlySkips = async (): Promise<boolean> =>
+    readyAt() > clock.now() + timing.maxSleepMs && isSpent(backend.table, plan.crawl, plan.settings.max_pages);
+  if (!hasFrontier() || (mustWait && !(await onlySkips()))) {
     if (mail.entryIds.length === 0) return readyAt();
     await commitStep(context, lane, plan, mail, NOTHING);
     return clock.now();

@@ -29,10 +29,17 @@ function folderOf(url: string): string {
   return /^\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname.slice(0, pathname.lastIndexOf('/') + 1);
 }
 
-function foldersByHost(seeds: string[]): Map<string, Set<string>> {
+/** The same for a URL's twins under another scheme or `www.`, which a seed may pass through on its way. */
+const placeOf = (url: string): string => hostOf(url).replace(/^www\./, '') + new URL(url).pathname;
+
+function foldersByHost(seeds: string[], redirects: SeedRedirect[]): Map<string, Set<string>> {
+  // `/a/b` that leads into `/a/b/` was a folder all along, and must not open all of `/a/`.
+  const inward = redirects.filter(({ from, to }) => placeOf(to).startsWith(`${placeOf(from)}/`));
+  const provenFolders = new Set(inward.map(({ from }) => placeOf(from)));
   const folders = new Map<string, Set<string>>();
   for (const seed of seeds) {
-    for (const host of withTwin(hostOf(seed))) folders.set(host, (folders.get(host) ?? new Set()).add(folderOf(seed)));
+    const folder = provenFolders.has(placeOf(seed)) ? `${new URL(seed).pathname}/` : folderOf(seed);
+    for (const host of withTwin(hostOf(seed))) folders.set(host, (folders.get(host) ?? new Set()).add(folder));
   }
   return folders;
 }
@@ -54,9 +61,7 @@ export function widensScope(settings: CrawlSettings, { from, to }: SeedRedirect)
 export function createScope(settings: CrawlSettings, redirects: SeedRedirect[]): Scope {
   const seeds = [...settings.seed_urls, ...redirects.map((redirect) => redirect.to)];
   const allowsHost = hostMatcher(settings.allowed_hosts ?? seeds.flatMap((seed) => withTwin(hostOf(seed))));
-  // A seed that moved within its host is kept to its new folder: `/a/b` that leads to `/a/b/` does not open all of `/a/`.
-  const moved = new Set(redirects.filter(({ from, to }) => hostOf(from) === hostOf(to)).map(({ from }) => from));
-  const folders = foldersByHost(settings.scope === 'path' ? seeds.filter((seed) => !moved.has(seed)) : []);
+  const folders = settings.scope === 'path' ? foldersByHost(seeds, redirects) : undefined;
   const includes = settings.include.map(compileGlob);
   const excludes = settings.exclude.map(compileGlob);
 
@@ -68,7 +73,8 @@ export function createScope(settings: CrawlSettings, redirects: SeedRedirect[]):
 
   function pathExclusion(url: string): Exclusion | undefined {
     const target = pathAndQueryOf(url);
-    const own = folders.get(hostOf(url));
+    if (target === '/robots.txt') return { reason: 'excluded', message: 'A robots.txt is not a page.' };
+    const own = folders?.get(hostOf(url));
     if (own && !isInside(own, target)) {
       return { reason: 'out_of_scope', message: 'It is outside the seeds\' folders. Set scope to "host".' };
     }
