@@ -1,0 +1,150 @@
+/** The whole product in this process: the API, its client and two workers, on each backend in turn. */
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { createApp } from '../../lib/api/app.ts';
+import { type Client, createClient, type NewCrawl, type PageFilter, walk } from '../../lib/api/client.ts';
+import { openAwsBackend } from '../../lib/backend/aws/open.ts';
+import type { Backend } from '../../lib/backend/backend.ts';
+import { openEmbeddedBackend } from '../../lib/backend/embedded/open.ts';
+import { runWorkers } from '../../lib/crawl/workers.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { createRuntime, type Log } from '../../lib/jobs/runtime.ts';
+import { EMBEDDED_TIMING } from '../../lib/jobs/timing.ts';
+import { type Crawl, PAGE_STATUSES, type Page } from '../../lib/model.ts';
+import type { OperatorSettings } from '../../lib/operator.ts';
+import { createResources, startLocalAws } from './local-aws.ts';
+import { describeWithOpenSearch } from './needs.ts';
+import { type Route, type Site, startSite } from './site.ts';
+
+const WORKERS = 2;
+const POLL_MS = 100;
+
+/** No worker dies here, so a lease that lapsed on a busy machine would only repeat requests that tests count. */
+const TIMING = { ...EMBEDDED_TIMING, leaseMs: 60_000 };
+
+/** A loopback address that the product is not allowed to reach. No site gets it. */
+export const FORBIDDEN_HOST = '127.255.0.1';
+const ALLOWED_CIDRS = Array.from({ length: 255 }, (_, octet) => `127.${octet}.0.0/16`);
+
+/** macOS has one loopback address, so its sites are all one host. */
+const HAS_MANY_HOSTS = process.platform !== 'darwin';
+export const itWithManyHosts = it.skipIf(!HAS_MANY_HOSTS);
+
+export interface Finished extends Crawl {
+  pages: Page[];
+  page(url: string): Page | undefined;
+  /** By URL, less the site's origin: the status, and after it the reason if there is one. */
+  outcomes(site: Site): Record<string, string>;
+}
+
+type Settings = Omit<NewCrawl, 'seed_urls'>;
+
+export interface Product {
+  api: Client;
+  /** It is closed when the suite ends. */
+  site(routes?: Record<string, Route>): Promise<Site>;
+  /** With no delay, unless the settings give one. */
+  start(seeds: string | string[], settings?: Settings): Promise<Crawl>;
+  /** Waits for the end, and checks that the counts equal the page list. */
+  finish(crawl: Crawl): Promise<Finished>;
+  crawl(seeds: string | string[], settings?: Settings): Promise<Finished>;
+  pages(crawl: Crawl, query?: PageFilter & { limit?: number }): Promise<Page[]>;
+}
+
+type Cleanups = (() => unknown)[];
+
+function openEmbedded(cleanups: Cleanups): Backend {
+  const folder = mkdtempSync(join(tmpdir(), 'gossamer-'));
+  cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
+  return openEmbeddedBackend(folder);
+}
+
+async function openAws(cleanups: Cleanups, searchUrl: string): Promise<Backend> {
+  const aws = await startLocalAws();
+  const index = `test-${randomUUID()}`;
+  cleanups.push(aws.stop, () => fetch(`${searchUrl}/${index}`, { method: 'DELETE' }));
+  const search = { GOSSAMER_SEARCH_ENDPOINT: searchUrl, GOSSAMER_SEARCH_INDEX: index };
+  return openAwsBackend({ ...aws.env, ...(await createResources(aws)), ...search });
+}
+
+function finished(crawl: Crawl, pages: Page[]): Finished {
+  const listed = PAGE_STATUSES.map((status) => [status, pages.filter((page) => page.status === status).length]);
+  expect(crawl.counts).toEqual({ ...Object.fromEntries(listed), queued: 0 });
+  return {
+    ...crawl,
+    pages,
+    page: (url) => pages.find((page) => page.url === url),
+    outcomes: (site) =>
+      Object.fromEntries(
+        pages.map(({ url, status, reason }) => [url.replace(site.url, ''), reason ? `${status} ${reason}` : status]),
+      ),
+  };
+}
+
+function productOver(api: Client, cleanups: Cleanups): Product {
+  const product: Product = {
+    api,
+    async site(routes = {}) {
+      const site = await startSite(routes);
+      cleanups.push(site.close);
+      return site;
+    },
+    start: (seeds, settings) => api.createCrawl({ seed_urls: [seeds].flat(), crawl_delay_ms: 0, ...settings }),
+    async finish(crawl) {
+      let now = crawl;
+      while (now.status === 'running') now = await sleep(POLL_MS).then(() => api.getCrawl(crawl.id));
+      return finished(now, await product.pages(now));
+    },
+    crawl: async (seeds, settings) => product.finish(await product.start(seeds, settings)),
+    async pages({ id }, query) {
+      const lists = await Array.fromAsync(walk((cursor) => api.listPages(id, { limit: 1000, ...query, cursor })));
+      return lists.flatMap((list) => list.items);
+    },
+  };
+  return product;
+}
+
+function useProduct(open: (cleanups: Cleanups) => Backend | Promise<Backend>, asked: Partial<OperatorSettings>) {
+  const operator = { allowPrivate: false, allowCidrs: ALLOWED_CIDRS, ...asked };
+  const cleanups: Cleanups = [];
+  const errors: string[] = [];
+  const log: Log = { info() {}, warn() {}, error: (what, error) => errors.push(`${what}: ${messageOf(error)}`) };
+  let app: ReturnType<typeof createApp>;
+
+  beforeAll(async () => {
+    const backend = await open(cleanups);
+    const runtime = createRuntime({ backend, timing: TIMING, log });
+    const stop = new AbortController();
+    const workers = Array.from({ length: WORKERS }, () => runWorkers(runtime, { operator, signal: stop.signal }));
+    cleanups.push(backend.close, () => Promise.all([stop.abort(), ...workers]));
+    app = createApp({ runtime, operator, apiKey: async () => 'key' });
+  });
+  afterAll(async () => {
+    for (const cleanup of cleanups.toReversed()) await cleanup();
+    // Whatever fails is tried again, so the log may be the only place where it shows.
+    expect([...new Set(errors)]).toEqual([]);
+  });
+  const api = createClient({ baseUrl: 'http://127.0.0.1', apiKey: 'key', fetch: (request) => app.fetch(request) });
+  return productOver(api, cleanups);
+}
+
+/** The suite's tests share one product and run side by side, so each needs sites, names and search words of its own. */
+export function describeOnBothBackends(
+  name: string,
+  suite: (product: Product) => void,
+  operator: Partial<OperatorSettings> = {},
+): void {
+  const options = { concurrent: HAS_MANY_HOSTS };
+  describe(`${name}, embedded`, () => {
+    const product = useProduct(openEmbedded, operator);
+    describe('a crawl', options, () => suite(product));
+  });
+  describeWithOpenSearch(`${name}, on AWS's adapters`, (url) => {
+    const product = useProduct((cleanups) => openAws(cleanups, url), operator);
+    describe('a crawl', options, () => suite(product));
+  });
+}
