@@ -105,3 +105,6 @@ export interface Reindex {
   created_at: string;
   finished_at: string | null;
 }
+
+export const isoTime = (time: number | undefined): string | null =>
+  time === undefined ? null : new Date(time).toISOString();

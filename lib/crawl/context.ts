@@ -14,6 +14,8 @@ export interface CrawlTools {
   web: WebClient;
   reader: Reader;
   plans: Plans;
+  /** False in a process that is only there to finish a job, and leaves all requests to others. */
+  fetching: boolean;
   /** Runs its tasks one after another. */
   apart<T>(task: () => Promise<T>): Promise<T>;
 }

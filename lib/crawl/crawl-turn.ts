@@ -1,19 +1,16 @@
-/** A crawl's own turn: it hands out the seeds, looks for work that nobody is at, and completes the crawl. */
+/** A crawl's own turn: it hands out the seeds, looks for work that nobody is at, and ends the run. */
 import type { Runtime } from '../jobs/runtime.ts';
-import { hostSubject } from '../jobs/subjects.ts';
 import type { Turn } from '../jobs/turn.ts';
+import { readAllControls } from '../store/controls.ts';
 import { advanceSeeding, type CrawlRecord, cacheTally, type Ending, finishCrawl, readCrawl } from '../store/crawls.ts';
 import { ordinal } from '../store/keys.ts';
-import { readLeases } from '../store/leases.ts';
-import { hasOpenMarker, listOpenHosts } from '../store/markers.ts';
-import { areOnRosters } from '../store/roster.ts';
+import { hasOpenMarker } from '../store/markers.ts';
 import { readSettings } from '../store/settings.ts';
-import { byHost, callHosts, deliver } from './handoff.ts';
-import { isSpent } from './holds.ts';
+import { audit, recall } from './audit.ts';
+import { byHost, deliver } from './handoff.ts';
 import { quickTally, sumLanes } from './totals.ts';
 
 const SEEDS_A_SLICE = 500;
-const HOSTS_AN_AUDIT = 200;
 
 async function seedSlice(runtime: Runtime, crawl: CrawlRecord, seeds: string[]): Promise<void> {
   const offers = seeds.slice(crawl.seeded, crawl.seeded + SEEDS_A_SLICE).map((url) => ({ url, depth: 0 }));
@@ -22,35 +19,12 @@ async function seedSlice(runtime: Runtime, crawl: CrawlRecord, seeds: string[]):
 }
 
 async function ending({ backend, clock }: Runtime, crawl: CrawlRecord): Promise<Ending> {
-  const { tally, problem } = await sumLanes(backend.table, crawl.id);
-  const completed = { status: 'completed', finishedAt: clock.now(), tally } as const;
-  if (tally.counts.fetched > 0)
-    return { ...completed, stopReason: tally.reasons.max_pages ? 'max_pages' : 'exhausted' };
-  return {
-    ...completed,
-    stopReason: 'nothing_fetched',
-    stopMessage: problem ?? 'Every seed redirects, and none to a page.',
-  };
-}
-
-/**
- * A sender that lost its lease, and then died between a marker and its wake, leaves a marker that nobody will close.
- * And a host that is parked for an hour does not see that the others have spent `max_pages`.
- */
-async function audit(runtime: Runtime, turn: Turn, crawl: CrawlRecord, maxPages: number): Promise<void> {
-  const { table } = runtime.backend;
-  const job = { kind: 'crawl', crawlId: crawl.id } as const;
-  const hosts = await listOpenHosts(table, crawl.id, HOSTS_AN_AUDIT, turn.memo.auditedTo as string | undefined);
-  const [listed, leases, spent] = await Promise.all([
-    areOnRosters(table, hosts, job),
-    readLeases(table, hosts.map(hostSubject)),
-    isSpent(table, crawl, maxPages),
-  ]);
-  const asleep = spent ? ['idle', 'parked'] : ['idle'];
-  const forgotten = hosts.filter((_, i) => !listed[i] || asleep.includes(leases[i]?.state ?? 'idle'));
-  await callHosts(runtime, forgotten, job);
-  turn.memo.auditedTo = hosts[HOSTS_AN_AUDIT - 1];
-  if (!(await quickTally(table, crawl.id))) await cacheTally(table, crawl, (await sumLanes(table, crawl.id)).tally);
+  const { tally, problem = 'Every seed redirects, and none to a page.' } = await sumLanes(backend.table, crawl.id);
+  const ended = { finishedAt: clock.now(), tally };
+  if (crawl.status === 'cancelled') return { ...ended, status: 'cancelled' };
+  if (tally.counts.fetched === 0)
+    return { ...ended, status: 'completed', stopReason: 'nothing_fetched', stopMessage: problem };
+  return { ...ended, status: 'completed', stopReason: tally.reasons.max_pages ? 'max_pages' : 'exhausted' };
 }
 
 export async function takeCrawlTurn(runtime: Runtime, turn: Turn, id: string): Promise<number | undefined> {
@@ -58,16 +32,21 @@ export async function takeCrawlTurn(runtime: Runtime, turn: Turn, id: string): P
   const { table, blobs } = backend;
   while (!turn.ending.aborted) {
     await turn.listen();
-    const crawl = await readCrawl(table, id);
-    if (!crawl || crawl.finishedAt !== undefined) return undefined;
+    const [crawl, all] = await Promise.all([readCrawl(table, id), readAllControls(table)]);
+    if (!crawl || crawl.finishedAt !== undefined || crawl.status === 'paused') return undefined;
     const { seed_urls: seeds, max_pages: maxPages } = await readSettings(blobs, crawl);
+    const mayWork = !all.paused || crawl.status === 'cancelled';
+    if (await recall(runtime, turn.memo, crawl, all.resumes)) continue;
+
+    // A cancelled crawl is seeded too, so that each of its seeds is on record as skipped.
     if (crawl.seeded < seeds.length) {
       await seedSlice(runtime, crawl, seeds);
     } else if (await hasOpenMarker(table, id)) {
-      await audit(runtime, turn, crawl, maxPages);
+      if (mayWork) await audit(runtime, turn.memo, crawl, maxPages);
+      if (mayWork && !(await quickTally(table, id))) await cacheTally(table, crawl, (await sumLanes(table, id)).tally);
       return clock.now() + timing.auditMs;
     } else if (await finishCrawl(table, crawl, await ending(runtime, crawl))) {
-      log.info('Completed a crawl', { crawl: id, run: crawl.run });
+      log.info('Ended a run', { crawl: id, run: crawl.run });
       return undefined;
     }
   }

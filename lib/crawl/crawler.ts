@@ -1,7 +1,8 @@
 import type { Runtime } from '../jobs/runtime.ts';
-import { parseSubject } from '../jobs/subjects.ts';
-import type { TurnHandler } from '../jobs/turn.ts';
+import { parseSubject, type SubjectKind } from '../jobs/subjects.ts';
+import type { Turn, TurnHandler } from '../jobs/turn.ts';
 import type { OperatorSettings } from '../operator.ts';
+import { takeReindexTurn } from '../search/reindex.ts';
 import type { WebClient } from '../web/client.ts';
 import { createWebClient } from '../web/http.ts';
 import type { CrawlTools } from './context.ts';
@@ -15,6 +16,8 @@ export interface CrawlerOptions {
   operator: OperatorSettings;
   web?: WebClient;
   reader?: Reader;
+  /** False makes no request, and does only the work that needs none. */
+  fetching?: boolean;
 }
 
 export interface Crawler {
@@ -33,19 +36,25 @@ function oneAtATime(): CrawlTools['apart'] {
 
 /** Make one for each process: it keeps connections, DNS answers and reading threads warm between turns. */
 export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawler {
-  const { operator, web = createWebClient({ operator }), reader = createThreadReader() } = options;
+  const { operator, fetching = true, web = createWebClient({ operator }), reader = createThreadReader() } = options;
   const tools: CrawlTools = {
     runtime,
     operator,
+    fetching,
     web,
     reader,
     plans: createPlans(runtime.backend),
     apart: oneAtATime(),
   };
+  const handlers: Record<SubjectKind, (turn: Turn, name: string) => ReturnType<TurnHandler>> = {
+    host: (turn, host) => takeHostTurn(tools, turn, host),
+    crawl: (turn, id) => takeCrawlTurn(runtime, turn, id),
+    reindex: (turn, id) => takeReindexTurn(runtime, turn, id),
+  };
   return {
     takeTurn(turn) {
       const { kind, name } = parseSubject(turn.subject);
-      return kind === 'host' ? takeHostTurn(tools, turn, name) : takeCrawlTurn(runtime, turn, name);
+      return handlers[kind](turn, name);
     },
     async close() {
       web.close();

@@ -1,6 +1,6 @@
 /** Reading crawls. */
 import type { Runtime } from '../jobs/runtime.ts';
-import type { Crawl, List } from '../model.ts';
+import { type Crawl, isoTime, type List } from '../model.ts';
 import { CRAWL_ID, findCrawl } from '../store/crawl-refs.ts';
 import { type CrawlRecord, readCrawls } from '../store/crawls.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
@@ -12,9 +12,6 @@ import { quickTally } from './totals.ts';
 /** A list ends early at this size, well within what a function may answer. */
 export const MAX_LIST_CHARACTERS = 2_000_000;
 const CRAWLS_AT_ONCE = 20;
-
-export const isoTime = (time: number | undefined): string | null =>
-  time === undefined ? null : new Date(time).toISOString();
 
 async function viewOf({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> {
   const settings = await readSettings(backend.blobs, crawl);

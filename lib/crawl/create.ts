@@ -3,7 +3,7 @@ import { FORMAT_VERSION } from '../backend/format.ts';
 import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { crawlSubject } from '../jobs/subjects.ts';
-import { wake } from '../jobs/wake.ts';
+import { wakeSoon } from '../jobs/wake.ts';
 import type { Crawl, CrawlSettings } from '../model.ts';
 import { newCrawlId } from '../store/crawl-refs.ts';
 import { type CrawlRecord, insertCrawl, readCrawl } from '../store/crawls.ts';
@@ -39,7 +39,7 @@ async function idFor(runtime: Runtime, settings: CrawlSettings, idempotencyKey: 
 }
 
 export async function createCrawl(runtime: Runtime, settings: CrawlSettings, idempotencyKey?: string): Promise<Crawl> {
-  const { backend, clock, log, timing } = runtime;
+  const { backend, clock, timing } = runtime;
   const { table, blobs } = backend;
   const id = await idFor(runtime, settings, idempotencyKey);
   if (idempotencyKey !== undefined && (await readCrawl(table, id))) return getCrawl(runtime, id);
@@ -54,7 +54,7 @@ export async function createCrawl(runtime: Runtime, settings: CrawlSettings, ide
   }
   await addToDirectory(table, id);
   const now = clock.now();
-  const counters = { run: 1, epoch: 0, seeded: 0, scopeRevision: 0 };
+  const counters = { run: 1, epoch: 0, steered: 0, seeded: 0, scopeRevision: 0 };
   const crawl: CrawlRecord = {
     id,
     format: FORMAT_VERSION,
@@ -66,9 +66,6 @@ export async function createCrawl(runtime: Runtime, settings: CrawlSettings, ide
   };
   const subject = crawlSubject(id);
   await insertCrawl(table, crawl, { subject, at: now + timing.resendMs });
-  // The crawl exists now, and the reminder will start it: a failure here must not make the caller create another.
-  await wake(runtime, [subject]).catch((error: unknown) =>
-    log.error('A new crawl waits for the tick', error, { crawl: id }),
-  );
+  await wakeSoon(runtime, subject);
   return getCrawl(runtime, id);
 }

@@ -2,12 +2,11 @@
 import type { Table } from '../backend/table.ts';
 import { type BatchFile, startBatchFile } from '../store/batches.ts';
 import type { Offer } from '../store/inbox.ts';
-import { hostKey, type PageAddress, urlKey } from '../store/keys.ts';
+import { addressOf } from '../store/keys.ts';
 import type { LaneRecord } from '../store/lanes.ts';
 import { type PageRow, readPages } from '../store/pages.ts';
 import type { SeedRedirect } from '../store/settings.ts';
 import { countPage, type Tally } from '../store/tally.ts';
-import { hostOf } from '../web/url.ts';
 
 export interface Draft {
   lane: LaneRecord;
@@ -24,8 +23,6 @@ export interface Draft {
   outgoing: Offer[];
   seedRedirects: SeedRedirect[];
 }
-
-export const addressOf = (url: string): PageAddress => ({ hostKey: hostKey(hostOf(url)), urlKey: urlKey(url) });
 
 export function startDraft(lane: LaneRecord): Draft {
   const file = startBatchFile({ ...lane, batch: lane.batch + 1 }, lane.fence);

@@ -8,14 +8,14 @@ import { type PageRow, readPages } from '../store/pages.ts';
 import { admit } from './admit.ts';
 import type { HostContext } from './context.ts';
 import { startDraft } from './draft.ts';
-import { type Allowance, fetchPages } from './fetch-pages.ts';
+import { fetchPages } from './fetch-pages.ts';
 import { holdPages, isSpent } from './holds.ts';
 import { closeLane, commit, type Lane, saveLane } from './lane.ts';
 import type { Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
 import { isToBlame, MAX_BATCH_PAGES, needsCare } from './poison.ts';
-import { settle } from './settle.ts';
-import { ended, type Visit } from './visit.ts';
+import { entriesUsed, settle } from './settle.ts';
+import { type Ended, ended, type Visit } from './visit.ts';
 
 /** Pages that need no request are dealt with in larger batches. */
 const MAX_SKIPPED_PAGES = 1_000;
@@ -36,38 +36,48 @@ function pagesWanted({ pace }: HostContext, { record }: Lane, slot: Slot): numbe
   return Math.min(MAX_BATCH_PAGES, record.tail - record.head, timeFor);
 }
 
+async function readFront({ runtime }: HostContext, { record }: Lane, count: number): Promise<Omit<Fetched, 'visits'>> {
+  const { table } = runtime.backend;
+  const { urlKeys, segmentEnds } = await peekFrontier(table, record, count);
+  const addresses = urlKeys.map((key) => ({ hostKey: hostKey(record.host), urlKey: key }));
+  return { rows: (await readPages(table, record.crawlId, addresses)) as PageRow[], segmentEnds };
+}
+
+async function skipFromFrontier(
+  context: HostContext,
+  lane: Lane,
+  plan: Plan,
+  slot: Slot,
+  verdict: Ended,
+): Promise<Fetched> {
+  const front = await readFront(context, lane, MAX_SKIPPED_PAGES);
+  return { ...front, visits: await fetchPages(context, plan, front.rows, verdict, slot) };
+}
+
 async function fetchFromFrontier(context: HostContext, lane: Lane, plan: Plan, slot: Slot): Promise<Fetched> {
   const { backend, clock, timing } = context.runtime;
   const { record } = lane;
-  const own = { hostKey: hostKey(record.host), fence: record.fence };
   const pages = pagesWanted(context, lane, slot);
-  const hold = await holdPages(backend.table, plan, { ...own, serial: ++lane.holdsTaken, pages });
+  const wanted = { hostKey: hostKey(record.host), fence: record.fence, serial: ++lane.holdsTaken, pages };
+  const hold = await holdPages(backend.table, plan, wanted);
   if (hold === 'busy') {
     slot.resumeAt = clock.now() + timing.pollMs;
     return NOTHING;
   }
-
-  const { urlKeys, segmentEnds } = await peekFrontier(
-    backend.table,
-    record,
-    hold === 'spent' ? MAX_SKIPPED_PAGES : pages,
-  );
-  const addresses = urlKeys.map((key) => ({ hostKey: own.hostKey, urlKey: key }));
-  const rows = (await readPages(backend.table, record.crawlId, addresses)) as PageRow[];
-  let allowance: Allowance;
   if (hold === 'spent') {
     const message = `The crawl had fetched its max_pages (${plan.settings.max_pages}) before this page's turn.`;
-    allowance = ended('max_pages', message, { status: 'skipped' });
-  } else if (isToBlame(record)) {
-    allowance = ended('unreadable', 'The crawler died each time that it fetched this page.');
-  } else {
-    allowance = hold.pages;
-    if (needsCare(record) && !record.suspect && rows[0]) {
-      await saveLane(context, lane, { ...record, suspect: { urlKey: urlKey(rows[0].url), deaths: 0 } });
-    }
+    return skipFromFrontier(context, lane, plan, slot, ended('max_pages', message));
   }
-  const visits = await fetchPages(context, plan, rows, allowance, slot);
-  return { rows, visits, segmentEnds, hold: hold === 'spent' ? undefined : hold };
+
+  const front = await readFront(context, lane, pages);
+  const [first] = front.rows;
+  if (needsCare(record) && !record.suspect && first) {
+    await saveLane(context, lane, { ...record, suspect: { urlKey: urlKey(first.url), deaths: 0 } });
+  }
+  const allowance = isToBlame(record)
+    ? ended('unreadable', 'The crawler died each time that it fetched this page.')
+    : hold.pages;
+  return { ...front, hold, visits: await fetchPages(context, plan, front.rows, allowance, slot) };
 }
 
 async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Mail, fetched: Fetched): Promise<void> {
@@ -85,10 +95,11 @@ async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Ma
     return dropInboxEntries(table, crawlId, host, mail.entryIds);
   }
   const used = visits.filter((visit) => visit.kind === 'read').length;
+  const frontierEntries = entriesUsed(rows, visits);
   await commit(context, lane, draft, {
     run: plan.crawl.run,
-    frontierEntries: visits.length,
-    spentSegments: fetched.segmentEnds.filter((end) => end <= head + visits.length),
+    frontierEntries,
+    spentSegments: fetched.segmentEnds.filter((end) => end <= head + frontierEntries),
     readEntries: mail.entryIds,
     budget: hold && { hold, used },
   });
@@ -97,8 +108,14 @@ async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Ma
   log.info('Committed a batch', { crawl: crawlId, host, lease: fence, batch, ...counts });
 }
 
-/** Gives when the lane can go on, or `done` where it has no work left and is closed. */
-export async function stepLane(context: HostContext, lane: Lane, plan: Plan, slot: Slot): Promise<number | 'done'> {
+/** Gives when the lane can go on, or `done` where it has no work left and is closed. A `verdict` ends every waiting page. */
+export async function stepLane(
+  context: HostContext,
+  lane: Lane,
+  plan: Plan,
+  slot: Slot,
+  verdict?: Ended,
+): Promise<number | 'done'> {
   const { runtime, host, pace } = context;
   const { backend, clock, timing } = runtime;
   const { crawlId } = lane.record;
@@ -110,6 +127,10 @@ export async function stepLane(context: HostContext, lane: Lane, plan: Plan, slo
   if (!hasFrontier() && mail.entryIds.length === 0)
     return (await closeLane(context, lane, token)) ? 'done' : clock.now();
 
+  if (verdict) {
+    await commitStep(context, lane, plan, mail, await skipFromFrontier(context, lane, plan, slot, verdict));
+    return clock.now();
+  }
   const mustWait = lane.restUntil > clock.now() || readyAt() > clock.now() + timing.pollMs;
   // Skipping takes no request, so a crawl that has its max_pages does not sit out a long delay or Retry-After.
   const onlySkips = async (): Promise<boolean> =>

@@ -1,6 +1,7 @@
 /** A lane while a turn has it open: stamping it, committing to it, and closing it. */
 import { FORMAT_VERSION } from '../backend/format.ts';
-import { wakeCrawlIfQuiet } from '../jobs/completion.ts';
+import { wakeIfQuiet } from '../jobs/completion.ts';
+import { crawlSubject } from '../jobs/subjects.ts';
 import { LeaseLost } from '../jobs/turn.ts';
 import type { Metrics } from '../metrics.ts';
 import { type Manifest, readManifest, writeBatch } from '../store/batches.ts';
@@ -53,7 +54,7 @@ export async function closeLane(context: HostContext, lane: Lane, token: string 
   // This also proves the fence: the inbox may have been empty only because a successor had moved it to the frontier.
   await restLane(context, lane);
   if (token !== undefined && !(await closeHostMarker(runtime.backend.table, crawlId, host, token))) return false;
-  await wakeCrawlIfQuiet(runtime, crawlId);
+  await wakeIfQuiet(runtime, crawlSubject(crawlId));
   return true;
 }
 

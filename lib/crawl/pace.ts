@@ -11,6 +11,7 @@ export type PaceMemo = {
   gapMs?: number;
   /** From `Retry-After` or a back-off. */
   notBefore?: number;
+  restingFor?: 'retry_after' | 'back_off';
   /** Troubles in a row. */
   strikes?: number;
   struckAt?: number;
@@ -89,7 +90,10 @@ export function createPace({ clock, metrics, timing }: Runtime, web: WebClient, 
     if (isNews && blamesHost) Object.assign(memo, { strikes: (memo.strikes ?? 0) + 1, struckAt: now });
     memo.failingSince = trouble.kind === 'error' ? undefined : (memo.failingSince ?? now);
     const restMs = backOffMs(trouble, blamesHost ? (memo.strikes ?? 1) : 1, delayMs());
-    memo.notBefore = Math.max(memo.notBefore ?? 0, now + restMs + 1);
+    if (now + restMs >= (memo.notBefore ?? 0)) {
+      memo.notBefore = now + restMs + 1;
+      memo.restingFor = trouble.retryAfterMs === undefined ? 'back_off' : 'retry_after';
+    }
     metrics.record('BackOffs', 1);
     await turn.saveMemo();
   }

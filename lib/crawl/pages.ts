@@ -1,17 +1,16 @@
-/** Reading a crawl's pages. Lists walk the lanes and their rows, never an index that lags. */
+/** Reading a crawl's pages. */
 import type { Table } from '../backend/table.ts';
 import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
-import type { List, Page, PageStatus } from '../model.ts';
+import { isoTime, type List, type Page, type PageStatus } from '../model.ts';
 import { searchPages } from '../search/search.ts';
 import { readPageText, readResponse } from '../store/batches.ts';
 import { findCrawl } from '../store/crawl-refs.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
-import { hostKey, PAGE_ID, type PageAddress, pageId, parsePageId } from '../store/keys.ts';
-import { type LaneRecord, walkLanes } from '../store/lanes.ts';
-import { isIndexed, type PageRow, readPages, walkPageRows } from '../store/pages.ts';
-import { isoTime, MAX_LIST_CHARACTERS } from './crawls.ts';
-import { addressOf } from './draft.ts';
+import { addressOf, PAGE_ID, type PageAddress, pageId, parsePageId } from '../store/keys.ts';
+import type { LaneRecord } from '../store/lanes.ts';
+import { isIndexed, type PageRow, readPages, walkCrawlPages } from '../store/pages.ts';
+import { MAX_LIST_CHARACTERS } from './crawls.ts';
 
 /** A filtered list gives a cursor after looking at this many rows, however few of them it wanted. */
 const MAX_ROWS_SCANNED = 20_000;
@@ -62,19 +61,16 @@ function mayMatch({ tally }: LaneRecord, { status, reason }: PageFilter): boolea
   return (!status || tally.counts[status] > 0) && (!reason || Object.hasOwn(tally.reasons, reason));
 }
 
-async function* walkRows(table: Table, crawlId: string, options: PageListOptions): AsyncGenerator<PageRow> {
-  const start = parsePageId(decodeCursor(options.cursor, PAGE_ID) ?? '');
-  const step = options.status || options.reason ? ROWS_A_QUERY : options.limit + 1;
-  if (start) yield* walkPageRows(table, crawlId, start.hostKey, step, start.urlKey);
-  for await (const lane of walkLanes(table, crawlId, start?.hostKey)) {
-    if (mayMatch(lane, options)) yield* walkPageRows(table, crawlId, hostKey(lane.host), step);
-  }
-}
-
 async function scan(table: Table, crawlId: string, options: PageListOptions): Promise<List<Page>> {
   const items: Page[] = [];
   let [scanned, characters, lastUrl] = [0, 0, ''];
-  for await (const row of walkRows(table, crawlId, options)) {
+  const afterPage = decodeCursor(options.cursor, PAGE_ID);
+  const step = options.status || options.reason ? ROWS_A_QUERY : options.limit + 1;
+  for await (const row of walkCrawlPages(table, crawlId, {
+    afterPage,
+    step,
+    enters: (lane) => mayMatch(lane, options),
+  })) {
     const wanted = matches(row, options);
     const isFull = items.length === options.limit || characters > MAX_LIST_CHARACTERS;
     if ((wanted && isFull) || ++scanned > MAX_ROWS_SCANNED) {

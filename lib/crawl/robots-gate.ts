@@ -1,6 +1,7 @@
 /** Finds the robots.txt rules for a host's URLs: in memory, in the shared cache, or by asking for them. */
 import type { Runtime } from '../jobs/runtime.ts';
 import type { Turn } from '../jobs/turn.ts';
+import { readHostControls } from '../store/controls.ts';
 import { type RobotsAnswer, type RobotsEntry, type RobotsRefusal, readRobots, writeRobots } from '../store/robots.ts';
 import { disallowingRule, MAX_ROBOTS_BYTES, NO_RULES } from '../web/robots.ts';
 import { hostOf } from '../web/url.ts';
@@ -9,6 +10,10 @@ import type { Pace, Slot } from './pace.ts';
 import { currentAnswer, nextEntry, unreachable } from './robots-fetch.ts';
 
 const MAX_REDIRECTS = 5;
+const MAX_NOTED_ORIGINS = 4;
+
+/** For whoever looks at the host: its origins' robots.txt files, the latest first. */
+export type RobotsMemo = { robotsUrls?: string[] };
 
 type FinalAnswer = Exclude<RobotsAnswer, { kind: 'redirect' }>;
 
@@ -22,6 +27,7 @@ export interface RobotsGate {
 export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pace: Pace): RobotsGate {
   const { backend, clock, timing } = runtime;
   const entries = new Map<string, RobotsEntry | undefined>();
+  const memo: RobotsMemo = turn.memo;
   const askedAt = new Map<string, number>();
 
   async function fetchEntry(url: string, slot: Slot): Promise<boolean> {
@@ -36,9 +42,11 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
   }
 
   // Asking again, now and then, covers an answer that expired unread.
-  async function askOtherHost(url: string, since: number, slot: Slot): Promise<void> {
+  async function askOtherHost(url: string, since: number, slot: Slot): Promise<RobotsRefusal | undefined> {
+    if ((await readHostControls(backend.table, hostOf(url))).blocked)
+      return unreachable(url, 'The operator has blocked its host.');
     slot.resumeAt = clock.now() + timing.pollMs;
-    if (clock.now() - (askedAt.get(url) ?? -Infinity) < timing.resendMs) return;
+    if (clock.now() - (askedAt.get(url) ?? -Infinity) < timing.resendMs) return undefined;
     askedAt.set(url, clock.now());
     await callHosts(runtime, [hostOf(url)], { kind: 'robots', url, askedBy: host, delayMs: pace.delayMs(), since });
   }
@@ -47,7 +55,7 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
     const known = (): RobotsAnswer | undefined => currentAnswer(entries.get(url), since, clock.now());
     if (!known()) entries.set(url, await readRobots(backend, url));
     while (!known()) {
-      if (hostOf(url) !== host) return void (await askOtherHost(url, since, slot));
+      if (hostOf(url) !== host) return askOtherHost(url, since, slot);
       if (!(await fetchEntry(url, slot))) return undefined;
     }
     return known();
@@ -67,6 +75,8 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
 
   async function check(url: string, since: number, slot: Slot): ReturnType<RobotsGate['check']> {
     const robotsUrl = new URL('/robots.txt', url).href;
+    if (!memo.robotsUrls?.includes(robotsUrl))
+      memo.robotsUrls = [robotsUrl, ...(memo.robotsUrls ?? [])].slice(0, MAX_NOTED_ORIGINS);
     const answer = await resolve(robotsUrl, since, slot);
     if (answer?.kind !== 'rules') return answer;
     pace.obeyCrawlDelay(answer.robots.crawlDelayMs ?? 0);

@@ -20,14 +20,14 @@ export interface Ended {
 export type Visit =
   | { kind: 'read'; at: number; httpStatus: number; page: ReadPage }
   | { kind: 'redirect'; at: number; httpStatus: number; to: string | undefined }
-  /** Back to the end of the frontier. */
+  /** It stays in the frontier. */
   | { kind: 'again'; tries: Tries | undefined }
   /** A page that is final already, and is now nearer to a seed. */
   | { kind: 'relink'; links: string[] }
   | Ended;
 
 const REDIRECT_STATUSES = new Set([300, 301, 302, 303, 307, 308]);
-const SKIP_REASONS = new Set(['content_type', 'too_large', 'private_address']);
+const SKIP_REASONS = new Set(['content_type', 'too_large', 'private_address', 'max_pages', 'cancelled', 'blocked']);
 const MAX_MESSAGE_LENGTH = 500;
 
 export function ended(reason: string, message: string, details: Partial<Ended> = {}): Ended {

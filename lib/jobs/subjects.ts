@@ -1,10 +1,11 @@
-/** A subject is whatever takes turns under a lease: a host, or a crawl's own housekeeping. It is a turn message's body. */
+/** A subject is whatever takes turns under a lease: a host, a crawl's housekeeping, a task. It is a turn message's body. */
 
-const KINDS = ['host', 'crawl'] as const;
+const KINDS = ['host', 'crawl', 'reindex'] as const;
 export type SubjectKind = (typeof KINDS)[number];
 
-export const hostSubject = (host: string): string => `host:${host}`;
-export const crawlSubject = (id: string): string => `crawl:${id}`;
+export const subjectOf = (kind: SubjectKind, name: string): string => `${kind}:${name}`;
+export const hostSubject = (host: string): string => subjectOf('host', host);
+export const crawlSubject = (id: string): string => subjectOf('crawl', id);
 
 export function parseSubject(subject: string): { kind: SubjectKind; name: string } {
   const kind = KINDS.find((each) => subject.startsWith(`${each}:`));

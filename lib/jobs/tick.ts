@@ -2,7 +2,7 @@
 import type { Item } from '../backend/table.ts';
 import { DUE_SHARDS } from '../store/keys.ts';
 import { isLeaseKey, type Lease, postponeLease, resignalLease } from '../store/leases.ts';
-import { type BatchMarker, isMarkerKey, postponeBatchMarker } from '../store/markers.ts';
+import { type IndexMarker, isMarkerKey, postponeIndexMarker } from '../store/markers.ts';
 import { clearReminder, remindedSubject } from '../store/reminders.ts';
 import type { Runtime } from './runtime.ts';
 import { sendTurns, wake } from './wake.ts';
@@ -24,9 +24,9 @@ async function recoverLease(runtime: Runtime, lease: Lease): Promise<void> {
   if (await resignalLease(table, lease, now, resendAt(runtime, resends))) await sendTurns(runtime, [lease.subject]);
 }
 
-async function resendBatch(runtime: Runtime, marker: BatchMarker): Promise<void> {
+async function resendIndexRequest(runtime: Runtime, marker: IndexMarker): Promise<void> {
   const { table, documents } = runtime.backend;
-  if (await postponeBatchMarker(table, marker, resendAt(runtime, marker.resends + 1))) {
+  if (await postponeIndexMarker(table, marker, resendAt(runtime, marker.resends + 1))) {
     await documents.send([{ body: JSON.stringify(marker.request) }]);
   }
 }
@@ -35,7 +35,7 @@ async function attend(runtime: Runtime, item: Item | undefined): Promise<void> {
   // The index of due times lags behind the table.
   if (item?.dueAt === undefined || item.dueAt > runtime.clock.now()) return;
   if (isLeaseKey(item)) return recoverLease(runtime, item as Item & Lease);
-  if (isMarkerKey(item)) return resendBatch(runtime, item as BatchMarker);
+  if (isMarkerKey(item)) return resendIndexRequest(runtime, item as IndexMarker);
   const subject = remindedSubject(item);
   if (subject) await wake(runtime, [subject]);
   await clearReminder(runtime.backend.table, item);

@@ -72,7 +72,7 @@ export function openTurn(
       if (closed.signal.aborted || lost) return;
       const leaseUntil = clock.now() + timing.leaseMs;
       try {
-        if (await updateHeldLease(table, lease, { leaseUntil })) heldUntil = leaseUntil - marginMs;
+        if (await updateHeldLease(table, lease, { leaseUntil, glimpse: lease.memo })) heldUntil = leaseUntil - marginMs;
         else lose();
       } catch (error) {
         log.error('A lease could not be renewed', error, { subject: lease.subject, lease: lease.fence });
@@ -119,7 +119,7 @@ export function openTurn(
     abandoned: abandoned.signal,
     assertHeld,
     async saveMemo() {
-      if (!(await updateHeldLease(table, lease, { memo }))) lose();
+      if (!(await updateHeldLease(table, lease, { memo, glimpse: undefined }))) lose();
     },
     async listen() {
       lease.wake = await currentWake();

@@ -19,3 +19,10 @@ export async function wake(runtime: Runtime, subjects: string[]): Promise<void> 
     );
   }
 }
+
+/** For work that has a reminder on record. A failure only makes it late, and must not tell the caller that nothing was done. */
+export async function wakeSoon(runtime: Runtime, subject: string): Promise<void> {
+  await wake(runtime, [subject]).catch((error: unknown) =>
+    runtime.log.error('A job waits for the tick', error, { subject }),
+  );
+}

@@ -1,57 +1,45 @@
-/** Puts committed batches into the search index, and closes their markers once they can be found. */
+/** Puts pages into the search index, and closes each request's marker once they can be found. */
 import type { Delivery } from '../backend/queue.ts';
-import type { SearchDocument } from '../backend/search-index.ts';
-import { wakeCrawlIfQuiet } from '../jobs/completion.ts';
+import { wakeIfQuiet } from '../jobs/completion.ts';
 import type { Runtime } from '../jobs/runtime.ts';
-import { openBatch } from '../store/batches.ts';
-import { hostKey, pageId, urlKey } from '../store/keys.ts';
-import { closeBatchMarker, type IndexRequest, isBatchOpen } from '../store/markers.ts';
+import { closeIndexMarker, type IndexRequest, isIndexMarkerOpen, openIndexMarker } from '../store/markers.ts';
+import { type IndexChange, loadChanges } from './changes.ts';
 
-/** Batches share a write, and with it the wait for a refresh, until their text comes to this. */
+/** Requests share a write, and with it the wait for a refresh, until their text comes to this. */
 const MAX_CHARACTERS_A_WRITE = 8_000_000;
+
+/** The marker comes first: it has the tick send the request again, and keeps its job from completing meanwhile. */
+export async function requestIndexing({ backend, clock, timing }: Runtime, request: IndexRequest): Promise<void> {
+  await openIndexMarker(backend.table, request, clock.now() + timing.resendMs);
+  await backend.documents.send([{ body: JSON.stringify(request) }]);
+}
 
 interface Loaded {
   delivery: Delivery;
   request: IndexRequest;
-  documents: SearchDocument[];
-  committedAt?: number;
+  changes: IndexChange[];
 }
 
-async function load({ backend }: Runtime, delivery: Delivery): Promise<Loaded> {
+async function load(runtime: Runtime, delivery: Delivery): Promise<Loaded> {
   const request = JSON.parse(delivery.body) as IndexRequest;
-  const documents: SearchDocument[] = [];
-  // An indexer that is behind gets batches twice, and must not fall further behind on the repeats.
-  if (!(await isBatchOpen(backend.table, request))) return { delivery, request, documents };
-
-  const { manifest, textOf } = await openBatch(backend.blobs, request);
-  const wanted = new Set(manifest.documents);
-  for (const { url, content } of manifest.rows) {
-    const address = { hostKey: hostKey(manifest.host), urlKey: urlKey(url) };
-    if (!content || !wanted.has(address.urlKey)) continue;
-    const { title, headings, text } = await textOf(content);
-    documents.push({
-      crawlId: manifest.crawlId,
-      pageId: pageId(address),
-      version: manifest.batch,
-      url,
-      title,
-      headings,
-      text,
-    });
-  }
-  return { delivery, request, documents, committedAt: manifest.at };
+  // An indexer that is behind gets requests twice, and must not fall further behind on the repeats.
+  const isOpen = await isIndexMarkerOpen(runtime.backend.table, request);
+  return { delivery, request, changes: isOpen ? await loadChanges(runtime, request) : [] };
 }
 
-async function write(runtime: Runtime, batches: Loaded[]): Promise<void> {
-  const { table, index } = runtime.backend;
-  const documents = batches.flatMap((batch) => batch.documents);
-  if (documents.length > 0) await index.write(documents);
-  for (const { committedAt } of batches)
-    if (committedAt) runtime.metrics.record('IndexLag', runtime.clock.now() - committedAt);
-  await Promise.all(batches.map(({ request }) => closeBatchMarker(table, request)));
-  for (const crawlId of new Set(batches.map(({ request }) => request.crawlId)))
-    await wakeCrawlIfQuiet(runtime, crawlId);
+async function write(runtime: Runtime, loaded: Loaded[]): Promise<void> {
+  const { backend, clock, metrics } = runtime;
+  const written = loaded.filter(({ changes }) => changes.length > 0);
+  if (written.length > 0) await backend.index.write(written.flatMap(({ changes }) => changes));
+  for (const { request } of written) metrics.record('IndexLag', clock.now() - request.at);
+  await Promise.all(loaded.map(({ request }) => closeIndexMarker(backend.table, request)));
+  for (const subject of new Set(loaded.map(({ request }) => request.subject))) await wakeIfQuiet(runtime, subject);
 }
+
+const charactersOf = (loaded: Loaded[]): number =>
+  loaded
+    .flatMap(({ changes }) => changes)
+    .reduce((sum, change) => sum + ('text' in change ? change.text.length : 0), 0);
 
 /** Gives the deliveries that should come again. Never throws. */
 export async function indexBatches(runtime: Runtime, deliveries: Delivery[]): Promise<Delivery[]> {
@@ -63,12 +51,11 @@ export async function indexBatches(runtime: Runtime, deliveries: Delivery[]): Pr
   let waiting: Loaded[] = [];
   for (const delivery of deliveries) {
     await load(runtime, delivery).then(
-      (batch) => waiting.push(batch),
+      (loaded) => waiting.push(loaded),
       (error: unknown) => fail([delivery], error),
     );
-    const characters = waiting.flatMap((batch) => batch.documents).reduce((sum, { text }) => sum + text.length, 0);
-    if (characters < MAX_CHARACTERS_A_WRITE && delivery !== deliveries.at(-1)) continue;
-    const sent = waiting.map((batch) => batch.delivery);
+    if (charactersOf(waiting) < MAX_CHARACTERS_A_WRITE && delivery !== deliveries.at(-1)) continue;
+    const sent = waiting.map((loaded) => loaded.delivery);
     await write(runtime, waiting).catch((error: unknown) => fail(sent, error));
     waiting = [];
   }

@@ -1,9 +1,15 @@
 import type { Blobs, ByteRange } from '../backend/blobs.ts';
 import { GossamerError } from '../errors.ts';
 
+export class MissingBlob extends GossamerError {
+  constructor(name: string) {
+    super('storage', `The stored file ${name} is missing. Restore it from a backup, or crawl again.`);
+  }
+}
+
 /** For a blob that the table names, and that therefore must exist. */
 export async function readWholeBlob(blobs: Blobs, name: string, range?: ByteRange): Promise<Buffer> {
   const bytes = await blobs.get(name, range);
-  if (bytes) return bytes;
-  throw new GossamerError('storage', `The stored file ${name} is missing. Restore it from a backup, or crawl again.`);
+  if (!bytes) throw new MissingBlob(name);
+  return bytes;
 }

@@ -12,6 +12,8 @@ export type CrawlRecord = {
   run: number;
   /** Raised before a host's marker is closed: see `markers.ts`. */
   epoch: number;
+  /** Raised by each pause, resume and cancel. */
+  steered: number;
   settingsBlob: string;
   /** How many seeds have been handed to their hosts. */
   seeded: number;
@@ -29,8 +31,9 @@ export type CrawlRecord = {
 export const crawlPartition = (id: string): string => `crawl#${id}`;
 const keyOf = (id: string): Key => ({ pk: crawlPartition(id), sk: 'crawl' });
 
+const sameRun = (crawl: CrawlRecord): Condition => ({ attribute: 'run', is: '=', value: crawl.run });
 const inRun = (crawl: CrawlRecord): Condition[] => [
-  { attribute: 'run', is: '=', value: crawl.run },
+  { attribute: 'steered', is: '=', value: crawl.steered },
   { attribute: 'status', is: '=', value: crawl.status },
 ];
 
@@ -50,9 +53,21 @@ export async function insertCrawl(table: Table, crawl: CrawlRecord, reminder: Re
   await table.put({ ...key, ...crawl, ...reminderAttributes(key, reminder) }, { absent: 'pk' });
 }
 
+/** False where the crawl has ended, or somebody else has steered it, since it was `seen`. */
+export async function steerCrawl(
+  table: Table,
+  seen: CrawlRecord,
+  change: Partial<CrawlRecord>,
+  reminder: Reminder,
+): Promise<boolean> {
+  const key = keyOf(seen.id);
+  const set = { ...change, steered: seen.steered + 1, ...reminderAttributes(key, reminder) };
+  return Boolean(await table.update(key, { set }, { all: inRun(seen) }));
+}
+
 export async function advanceSeeding(table: Table, crawl: CrawlRecord, seeded: number): Promise<void> {
   const behind: Condition = { attribute: 'seeded', is: '<', value: seeded };
-  await table.update(keyOf(crawl.id), { set: { seeded } }, { all: [...inRun(crawl), behind] });
+  await table.update(keyOf(crawl.id), { set: { seeded } }, { all: [sameRun(crawl), behind] });
 }
 
 export async function raiseCounter(table: Table, id: string, counter: 'epoch' | 'scopeRevision'): Promise<void> {

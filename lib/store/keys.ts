@@ -1,6 +1,7 @@
 /** The names and hashes that keys are made of. Stored data depends on every one of them. */
 import { hash } from 'node:crypto';
 import type { Item, Key, KeyRange, Table } from '../backend/table.ts';
+import { hostOf } from '../web/url.ts';
 
 const HOST_KEY_LENGTH = 16;
 const URL_KEY_LENGTH = 20;
@@ -13,6 +14,7 @@ export const urlKey = (url: string): string => digest(url, URL_KEY_LENGTH);
 /** A page's place in its crawl. Its id is the two keys joined. */
 export type PageAddress = { hostKey: string; urlKey: string };
 
+export const addressOf = (url: string): PageAddress => ({ hostKey: hostKey(hostOf(url)), urlKey: urlKey(url) });
 export const pageId = (address: PageAddress): string => address.hostKey + address.urlKey;
 
 export function parsePageId(id: string): PageAddress | undefined {

@@ -19,6 +19,8 @@ export type Lease = {
   resends?: number;
   dueAt?: number;
   memo?: Memo;
+  /** The holder's memo as of its last renewal, for onlookers. Kept apart, so that a slow renewal cannot undo a save. */
+  glimpse?: Memo;
 };
 
 export type HeldLease = Lease & { fence: number };
@@ -72,7 +74,7 @@ export async function acquireLease(
 export async function updateHeldLease(
   table: Table,
   lease: HeldLease,
-  set: Pick<Lease, 'leaseUntil' | 'memo'>,
+  set: Pick<Lease, 'leaseUntil' | 'memo' | 'glimpse'>,
 ): Promise<boolean> {
   return Boolean(await table.update(keyOf(lease.subject), { set }, { all: [fenced(lease.fence), inState('held')] }));
 }
@@ -87,7 +89,7 @@ export async function releaseLease(
   next: { state: 'idle' | 'parked' | 'signalled'; dueAt?: number },
 ): Promise<boolean> {
   const key = keyOf(lease.subject);
-  const cleared = { owner: undefined, leaseUntil: undefined, resends: 0 };
+  const cleared = { owner: undefined, leaseUntil: undefined, glimpse: undefined, resends: 0 };
   const set = { ...cleared, state: next.state, memo: lease.memo, ...dueAttributes(key, next.dueAt) };
   const conditions = next.state === 'signalled' ? [fenced(lease.fence)] : [fenced(lease.fence), unwoken(lease.wake)];
   return Boolean(await table.update(key, { set }, { all: conditions }));

@@ -4,16 +4,12 @@
  * crawl's epoch before it closes, and the crawl is completed only if its epoch is the one read before the query.
  */
 import type { Item, Key, Table } from '../backend/table.ts';
-import type { BatchName, BatchPointer } from './batches.ts';
+import type { BatchPointer } from './batches.ts';
 import { raiseCounter } from './crawls.ts';
-import { collect, dueAttributes, hostKey, ordinal } from './keys.ts';
+import { collect, dueAttributes, hostKey } from './keys.ts';
 
 const PREFIX = 'open#';
 const hostMarker = (crawlId: string, host: string): Key => ({ pk: PREFIX + crawlId, sk: `host#${hostKey(host)}` });
-const batchMarker = (name: BatchName): Key => ({
-  pk: PREFIX + name.crawlId,
-  sk: `batch#${hostKey(name.host)}#${ordinal(name.batch)}`,
-});
 
 export function openHostMarkers(table: Table, crawlId: string, hosts: string[], token: string): Promise<void> {
   return table.putMany(hosts.map((host) => ({ item: { ...hostMarker(crawlId, host), host, token } })));
@@ -34,34 +30,51 @@ export async function listOpenHosts(table: Table, crawlId: string, limit: number
   return (await collect<{ host: string }>(table, range)).map((marker) => marker.host);
 }
 
-export async function hasOpenMarker(table: Table, crawlId: string): Promise<boolean> {
-  return (await collect(table, { pk: PREFIX + crawlId, limit: 1 })).length > 0;
+/** Counts no further than `most`. */
+export async function countOpenMarkers(table: Table, jobId: string, most: number): Promise<number> {
+  return (await collect(table, { pk: PREFIX + jobId, limit: most })).length;
+}
+
+export async function hasOpenMarker(table: Table, jobId: string): Promise<boolean> {
+  return (await countOpenMarkers(table, jobId, 1)) > 0;
 }
 
 /** The body of a message to the indexer. */
-export type IndexRequest = BatchName & BatchPointer;
+export type IndexRequest = {
+  /** The crawl or the task that waits for it, and that job's subject. */
+  jobId: string;
+  subject: string;
+  /** Unique within its job. */
+  name: string;
+  at: number;
+  crawlId: string;
+  /** A batch's documents, or pages by id, as they are when the indexer gets to them. */
+  pages: BatchPointer | string[];
+};
 
-export type BatchMarker = Item & { request: IndexRequest; resends: number };
+export type IndexMarker = Item & { request: IndexRequest; resends: number };
+
+const indexMarker = (request: IndexRequest): Key => ({ pk: PREFIX + request.jobId, sk: `index#${request.name}` });
 
 export const isMarkerKey = (key: Key): boolean => key.pk.startsWith(PREFIX);
 
-export async function openBatchMarker(table: Table, request: IndexRequest, resendAt: number): Promise<void> {
-  const key = batchMarker(request);
+export async function openIndexMarker(table: Table, request: IndexRequest, resendAt: number): Promise<void> {
+  const key = indexMarker(request);
   await table.put({ ...key, request, resends: 0, ...dueAttributes(key, resendAt) });
 }
 
-/** False where the batch has been indexed, or another tick has sent it, since it was `seen`. */
-export async function postponeBatchMarker(table: Table, seen: BatchMarker, resendAt: number): Promise<boolean> {
+export async function isIndexMarkerOpen(table: Table, request: IndexRequest): Promise<boolean> {
+  return (await table.get(indexMarker(request))) !== undefined;
+}
+
+/** False where the request has been dealt with, or another tick has sent it, since it was `seen`. */
+export async function postponeIndexMarker(table: Table, seen: IndexMarker, resendAt: number): Promise<boolean> {
   const set = { dueAt: resendAt, resends: seen.resends + 1 };
   const condition = { attribute: 'dueAt', is: '=', value: seen.dueAt ?? 0 } as const;
-  return Boolean(await table.update(batchMarker(seen.request), { set }, condition));
+  return Boolean(await table.update(indexMarker(seen.request), { set }, condition));
 }
 
 /** The indexer hands no work on, so it leaves the epoch alone. */
-export async function closeBatchMarker(table: Table, name: BatchName): Promise<void> {
-  await table.delete(batchMarker(name));
-}
-
-export async function isBatchOpen(table: Table, name: BatchName): Promise<boolean> {
-  return (await table.get(batchMarker(name))) !== undefined;
+export async function closeIndexMarker(table: Table, request: IndexRequest): Promise<void> {
+  await table.delete(indexMarker(request));
 }

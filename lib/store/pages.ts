@@ -2,7 +2,8 @@
 import type { Condition, Key, Table } from '../backend/table.ts';
 import type { PageStatus } from '../model.ts';
 import type { StoredContent } from './batches.ts';
-import { type PageAddress, urlKey, walk } from './keys.ts';
+import { hostKey, type PageAddress, parsePageId, urlKey, walk } from './keys.ts';
+import { type LaneRecord, walkLanes } from './lanes.ts';
 
 /** What a page's earlier tries have used up. */
 export type Tries = { failures: number; deferrals: number; notBefore: number };
@@ -26,6 +27,8 @@ export type PageRow = {
   tries?: Tries;
   /** In the frontier again, not to be fetched but to offer its links at its new, smaller depth. */
   relink?: boolean;
+  /** The batch that last wrote the row. */
+  batch?: number;
 };
 
 export const isIndexed = (row: PageRow): boolean => row.status === 'fetched' && row.reason === undefined;
@@ -55,13 +58,33 @@ export function writePages(
   );
 }
 
-/** In the order of their URLs' keys. */
-export function walkPageRows(
+export function walkLanePages(
   table: Table,
   crawlId: string,
   hostKey: string,
-  limit: number,
+  step: number,
   after?: string,
 ): AsyncGenerator<PageRow> {
-  return walk<PageRow>(table, { pk: partition(crawlId, hostKey), after, limit });
+  return walk<PageRow>(table, { pk: partition(crawlId, hostKey), after, limit: step });
+}
+
+export interface PageWalk {
+  afterPage?: string;
+  /** How many rows to read at a time. */
+  step: number;
+  /** False passes over a whole lane. */
+  enters?: (lane: LaneRecord) => boolean;
+}
+
+/** In the order of their ids. It goes by the lanes, never by an index that lags. */
+export async function* walkCrawlPages(
+  table: Table,
+  crawlId: string,
+  { afterPage = '', step, enters }: PageWalk,
+): AsyncGenerator<PageRow> {
+  const start = parsePageId(afterPage);
+  if (start) yield* walkLanePages(table, crawlId, start.hostKey, step, start.urlKey);
+  for await (const lane of walkLanes(table, crawlId, start?.hostKey)) {
+    if (enters?.(lane) ?? true) yield* walkLanePages(table, crawlId, hostKey(lane.host), step);
+  }
 }

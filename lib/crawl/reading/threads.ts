@@ -7,6 +7,7 @@ import type { Reader, Reading, ReadRequest } from './reader.ts';
 const READ_TIMEOUT_MS = 15_000;
 const READ_HEAP_MB = 512;
 const MAX_THREADS = 4;
+const CHECK_MS = 100;
 
 const WORKER_FILE = new URL(
   import.meta.url.endsWith('.ts') ? './read-worker.ts' : './read-worker.mjs',
@@ -29,20 +30,29 @@ function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: Th
   // All are posted at once, so the thread never waits for this one. It is always at work on the first.
   const tasks: Task[] = [];
   let worker: Worker | undefined;
+  const tooLarge = `took more than ${heapMb} MB of memory`;
   let ready = false;
   let timer: NodeJS.Timeout | undefined;
 
   function timeFirstTask(): void {
-    clearTimeout(timer);
-    if (tasks.length === 0) worker?.unref();
-    else if (ready) timer = setTimeout(() => giveUp(`took more than ${timeoutMs / 1000} s`), timeoutMs);
+    clearInterval(timer);
+    const [first] = tasks;
+    if (!first) worker?.unref();
+    if (!first || !ready) return;
+    const startedAt = performance.now();
+    timer = setInterval(async () => {
+      if (performance.now() - startedAt >= timeoutMs) return giveUp(`took more than ${timeoutMs / 1000} s`);
+      // A heap size on the command line, as Lambda sets, overrides the thread's own limit.
+      const heap = await worker?.getHeapStatistics().catch(() => undefined);
+      if (tasks[0] === first && heap && heap.used_heap_size > heapMb * 2 ** 20) giveUp(tooLarge);
+    }, CHECK_MS);
   }
 
   async function stop(): Promise<void> {
     const stopping = worker;
     worker = undefined;
     ready = false;
-    clearTimeout(timer);
+    clearInterval(timer);
     await stopping?.terminate();
   }
 
@@ -55,7 +65,7 @@ function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: Th
   function onError(error: Error & { code?: string }): void {
     if (ready) {
       const outOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      giveUp(outOfMemory ? `took more than ${heapMb} MB of memory` : `failed: ${messageOf(error)}`);
+      giveUp(outOfMemory ? tooLarge : `failed: ${messageOf(error)}`);
       return;
     }
     void stop();

@@ -1,0 +1,90 @@
+/** What a host's turn reads before each round: its jobs, the operator's brakes, and the limits that follow from both. */
+import { type HostControls, readAllControls, readHostControls } from '../store/controls.ts';
+import { type CrawlRecord, readCrawls } from '../store/crawls.ts';
+import { type RosterEntry, readRoster } from '../store/roster.ts';
+import type { HostContext } from './context.ts';
+import type { Limits, Slot } from './pace.ts';
+import type { Plan } from './plan.ts';
+
+const PUBLIC_MIN_DELAY_MS = 100;
+
+/** A job that has no plan is an errand, or of a crawl that is gone. */
+export type Planned = { entry: RosterEntry; plan?: Plan };
+
+export type Brakes = HostControls & { allPaused: boolean };
+
+export interface Round {
+  jobs: Planned[];
+  brakes: Brakes;
+  limits: Limits;
+  /** When the brakes and the roster were last seen to be as they are here. */
+  checkedAt: number;
+  /** Something has changed, and the round should end. */
+  outdated: boolean;
+}
+
+async function readBrakes({ runtime, host }: HostContext): Promise<Brakes> {
+  const { table } = runtime.backend;
+  const [all, own] = await Promise.all([readAllControls(table), readHostControls(table, host)]);
+  return { ...own, allPaused: all.paused };
+}
+
+async function readCrawlsOf({ runtime }: HostContext, roster: RosterEntry[]): Promise<CrawlRecord[]> {
+  const ids = roster.flatMap(({ job }) => (job.kind === 'crawl' ? [job.crawlId] : []));
+  return (await readCrawls(runtime.backend.table, ids)).filter((crawl) => crawl !== undefined);
+}
+
+/** A crawl's settings promise what the host sees, whoever else fetches from it. So the strictest of them hold for all. */
+async function strictestLimits({ operator, web, host }: HostContext, jobs: Planned[], brakes: Brakes): Promise<Limits> {
+  const running = jobs.flatMap(({ plan }) => (plan?.crawl.status === 'running' ? plan.settings : []));
+  const errands = jobs.flatMap(({ entry: { job } }) => (job.kind === 'robots' ? job : []));
+  const delays = [...running.map((each) => each.crawl_delay_ms), ...errands.map((each) => each.delayMs)];
+  const asked = Math.max(brakes.delayMs ?? 0, ...delays);
+  const concurrency = running.length > 0 ? Math.min(...running.map((each) => each.host_concurrency)) : 1;
+  const isExempt = async (): Promise<boolean> =>
+    delays.length === 0 || asked >= PUBLIC_MIN_DELAY_MS || web.isPrivate(host);
+  const lowest = operator.minDelayMs ?? ((await isExempt()) ? 0 : PUBLIC_MIN_DELAY_MS);
+  return { delayMs: Math.max(asked, lowest), concurrency };
+}
+
+/** The roster is read first: a job that is resumed after its status was read then has a newer token than the one here. */
+export async function readRound(context: HostContext): Promise<Round | undefined> {
+  const { runtime, host, plans } = context;
+  const roster = await readRoster(runtime.backend.table, host);
+  if (roster.length === 0) return undefined;
+  const checkedAt = runtime.clock.now();
+  const [crawls, brakes] = await Promise.all([readCrawlsOf(context, roster), readBrakes(context)]);
+  const byId = new Map((await Promise.all(crawls.map(plans))).map((plan) => [plan.crawl.id, plan]));
+  const jobs = roster.map((entry) => ({
+    entry,
+    plan: entry.job.kind === 'crawl' ? byId.get(entry.job.crawlId) : undefined,
+  }));
+  return { jobs, brakes, limits: await strictestLimits(context, jobs, brakes), checkedAt, outdated: false };
+}
+
+async function isOutdated(context: HostContext, { jobs, brakes }: Round): Promise<boolean> {
+  const roster = jobs.map((job) => job.entry);
+  const [crawls, brakesNow, woken] = await Promise.all([
+    readCrawlsOf(context, roster),
+    readBrakes(context),
+    context.turn.woken(),
+  ]);
+  const steering = (list: CrawlRecord[]): string => list.map((crawl) => crawl.steered).join();
+  if (steering(crawls) !== steering(jobs.flatMap((job) => job.plan?.crawl ?? []))) return true;
+  if (JSON.stringify(brakesNow) !== JSON.stringify(brakes)) return true;
+  return woken && (await readRoster(context.runtime.backend.table, context.host)).length > roster.length;
+}
+
+export function createSlot(context: HostContext, round: Round): Slot {
+  const { clock, timing } = context.runtime;
+  return {
+    lengthMs: round.jobs.length > 1 ? Math.min(timing.batchMs, 2 * timing.pollMs) : timing.batchMs,
+    async isOpen() {
+      if (!round.outdated && clock.now() - round.checkedAt >= timing.pollMs) {
+        round.outdated = await isOutdated(context, round);
+        round.checkedAt = clock.now();
+      }
+      return !round.outdated;
+    },
+  };
+}

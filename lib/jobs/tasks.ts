@@ -1,0 +1,16 @@
+import type { Value } from '../backend/table.ts';
+import { insertTask, type Task } from '../store/tasks.ts';
+import type { Runtime } from './runtime.ts';
+import { wakeSoon } from './wake.ts';
+
+/** Records the intent and returns. Starting the same subject again changes nothing. */
+export async function startTask<S extends Record<string, Value | undefined>>(
+  runtime: Runtime,
+  subject: string,
+  state: S,
+): Promise<Task<S>> {
+  const task = { subject, step: 0, createdAt: runtime.clock.now(), state };
+  await insertTask(runtime.backend.table, task, task.createdAt + runtime.timing.resendMs);
+  await wakeSoon(runtime, subject);
+  return task;
+}

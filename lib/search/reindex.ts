@@ -1,0 +1,87 @@
+/**
+ * Rebuilds the search index from the page rows and the archive. It writes each document over the one that is there,
+ * so search answers throughout, and at its row's version, so that a crawl which runs meanwhile is never undone.
+ */
+import { GossamerError } from '../errors.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import { subjectOf } from '../jobs/subjects.ts';
+import { startTask } from '../jobs/tasks.ts';
+import type { Turn } from '../jobs/turn.ts';
+import { isoTime, type Reindex } from '../model.ts';
+import { findCrawl } from '../store/crawl-refs.ts';
+import { listCrawlIds } from '../store/directory.ts';
+import { addressOf, pageId } from '../store/keys.ts';
+import { countOpenMarkers } from '../store/markers.ts';
+import { walkCrawlPages } from '../store/pages.ts';
+import { advanceTask, readTask, type Task } from '../store/tasks.ts';
+import { requestIndexing } from './indexer.ts';
+
+const PAGES_A_REQUEST = 100;
+const ROWS_A_STEP = 1_000;
+
+/** No more wait for the indexer than this, so that running crawls do not queue behind a large rebuild. */
+const MAX_OPEN_REQUESTS = 20;
+
+type Progress = {
+  /** The one crawl that was asked for. */
+  only?: string;
+  /** The crawl being walked. Missing once all are. */
+  crawlId?: string;
+  afterPage?: string;
+  pages: number;
+};
+
+function viewOf(id: string, { state, createdAt, finishedAt }: Task<Progress>): Reindex {
+  const status = finishedAt === undefined ? 'running' : 'completed';
+  const times = { created_at: new Date(createdAt).toISOString(), finished_at: isoTime(finishedAt) };
+  return { id, crawl_id: state.only ?? null, status, pages: state.pages, ...times };
+}
+
+export async function startReindex(runtime: Runtime, crawlRef?: string): Promise<Reindex> {
+  const { table } = runtime.backend;
+  const only = crawlRef === undefined ? undefined : (await findCrawl(table, crawlRef)).id;
+  const crawlId = only ?? (await listCrawlIds(table, 1))[0];
+  const id = runtime.token();
+  return viewOf(id, await startTask<Progress>(runtime, subjectOf('reindex', id), { only, crawlId, pages: 0 }));
+}
+
+export async function getReindex({ backend }: Runtime, id: string): Promise<Reindex> {
+  const task = await readTask<Progress>(backend.table, subjectOf('reindex', id));
+  if (task) return viewOf(id, task);
+  throw new GossamerError('not_found', `No reindex has the id ${JSON.stringify(id.slice(0, 100))}.`);
+}
+
+async function step(runtime: Runtime, id: string, progress: Progress, crawlId: string): Promise<Progress> {
+  const { table } = runtime.backend;
+  const pages: string[] = [];
+  let afterPage: string | undefined;
+  let rows = 0;
+  for await (const row of walkCrawlPages(table, crawlId, { afterPage: progress.afterPage, step: PAGES_A_REQUEST })) {
+    const page = pageId(addressOf(row.url));
+    if (row.content) pages.push(page);
+    if (pages.length < PAGES_A_REQUEST && ++rows < ROWS_A_STEP) continue;
+    afterPage = page;
+    break;
+  }
+  const job = { jobId: id, subject: subjectOf('reindex', id), name: runtime.token(), at: runtime.clock.now() };
+  if (pages.length > 0) await requestIndexing(runtime, { ...job, crawlId, pages });
+  const next = afterPage ? crawlId : progress.only ? undefined : (await listCrawlIds(table, 1, crawlId))[0];
+  return { ...progress, crawlId: next, afterPage, pages: progress.pages + pages.length };
+}
+
+export async function takeReindexTurn(runtime: Runtime, turn: Turn, id: string): Promise<number | undefined> {
+  const { backend, clock, timing } = runtime;
+  const { table } = backend;
+  while (!turn.ending.aborted) {
+    await turn.listen();
+    const task = await readTask<Progress>(table, turn.subject);
+    if (!task || task.finishedAt !== undefined) return undefined;
+    const { crawlId } = task.state;
+    const open = await countOpenMarkers(table, id, MAX_OPEN_REQUESTS);
+    // The indexer wakes this turn when it has caught up.
+    if (open >= (crawlId ? MAX_OPEN_REQUESTS : 1)) return clock.now() + timing.auditMs;
+    if (crawlId) await advanceTask(table, task, await step(runtime, id, task.state, crawlId));
+    else await advanceTask(table, task, task.state, clock.now());
+  }
+  return clock.now();
+}

@@ -1,0 +1,33 @@
+/** The operator's brakes: one for all fetching, and one for each host. Workers read them every few seconds. */
+import type { Key, Table } from '../backend/table.ts';
+import { hostKey } from './keys.ts';
+
+export type AllControls = {
+  paused: boolean;
+  /** Raised by each resume, which tells every crawl to call its hosts back. */
+  resumes: number;
+};
+
+export type HostControls = { blocked: boolean; delayMs?: number };
+
+const ALL: Key = { pk: 'controls', sk: 'all' };
+const keyOf = (host: string): Key => ({ pk: `controls#${hostKey(host)}`, sk: 'host' });
+
+export async function readAllControls(table: Table): Promise<AllControls> {
+  const item = await table.get(ALL);
+  return { paused: item?.paused === true, resumes: Number(item?.resumes ?? 0) };
+}
+
+export async function writeAllPaused(table: Table, paused: boolean): Promise<void> {
+  await table.update(ALL, { set: { paused }, add: { resumes: Number(!paused) } });
+}
+
+export async function readHostControls(table: Table, host: string): Promise<HostControls> {
+  const item = await table.get(keyOf(host));
+  return { blocked: item?.blocked === true, delayMs: item?.delayMs as number | undefined };
+}
+
+/** A key that is given as undefined is removed. */
+export async function writeHostControls(table: Table, host: string, change: Partial<HostControls>): Promise<void> {
+  await table.update(keyOf(host), { set: { host, ...change } });
+}
