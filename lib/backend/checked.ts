@@ -90,6 +90,15 @@ export function checkedQueue(queue: Queue): Queue {
       return options.signal?.aborted ? [] : queue.receive(options);
     },
     delete: (receipt) => queue.delete(receipt),
+    check: () => queue.check(),
+    async listDead(limit) {
+      checkCount('A limit', limit, 1);
+      return queue.listDead(limit);
+    },
+    async resendDead(limit) {
+      checkCount('A limit', limit, 1);
+      return queue.resendDead(limit);
+    },
   };
 }
 

@@ -1,5 +1,8 @@
 /** The queue port: SQS on AWS, SQLite when embedded. Messages are hints, and may come twice, late or never. */
 
+export const QUEUE_NAMES = ['turns', 'documents'] as const;
+export type QueueName = (typeof QUEUE_NAMES)[number];
+
 export interface Message {
   body: string;
   /** While a message of a group is received and not yet deleted, no later receive gives one of that group. */
@@ -32,4 +35,13 @@ export interface Queue {
   receive(options: ReceiveOptions): Promise<Delivery[]>;
   /** A receipt that is out of date is no error. */
   delete(receipt: string): Promise<void>;
+  /** Throws unless the queue exists and answers. It touches no message. */
+  check(): Promise<void>;
+  /**
+   * The bodies of up to `limit` dead letters, which all stay. It may leave out those of a group beyond its first few,
+   * and those that another call is looking at.
+   */
+  listDead(limit: number): Promise<string[]>;
+  /** Sends up to `limit` dead letters again, as new messages of their groups, and gives how many. */
+  resendDead(limit: number): Promise<number>;
 }

@@ -6,7 +6,10 @@ export const MAX_SEARCH_OFFSET = 10_000;
 interface DocumentName {
   crawlId: string;
   pageId: string;
-  /** A write takes effect only if this is higher than that of every earlier write of the page, removals included. */
+  /**
+   * A write takes effect unless an earlier one of the page, a removal included, had a higher version. An equal version
+   * wins, so that a reindex replaces what an older release wrote.
+   */
   version: number;
 }
 
@@ -56,4 +59,6 @@ export interface SearchIndex {
   /** Any number of changes. Resolves once all of them show in `search`, and throws otherwise; repeating it is harmless. */
   write(changes: (SearchDocument | Removal)[]): Promise<void>;
   search(request: SearchRequest): Promise<SearchAnswer>;
+  /** Empties an index that can no longer be read, and says whether it did. A service sees to its own files. */
+  discardIfDamaged?(): Promise<boolean>;
 }

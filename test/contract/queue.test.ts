@@ -18,6 +18,17 @@ async function drain(queue) {
   return bodies(all);
 }
 
+async function letDie(queue, messages) {
+  await queue.send(messages);
+  // SQS counts visibility in whole seconds.
+  while ((await drainWithoutDeleting(queue)) > 0) await sleep(1050);
+}
+
+async function drainWithoutDeleting(queue) {
+  const some = await queue.receive({ ...now, visibilityMs: 1000 });
+  return some.length && some.length + (await drainWithoutDeleting(queue));
+}
+
 describe.each(BACKENDS)('the $name queues', ({ open }) => {
   let backend;
   let turns;
@@ -84,6 +95,24 @@ describe.each(BACKENDS)('the $name queues', ({ open }) => {
       received.push(...bodies(await turns.receive({ max: 1, waitMs: 2000, visibilityMs: 1 })));
     }
     expect(received).toEqual([...Array(MAX_RECEIVES).fill('poison'), 'next']);
+  });
+
+  test('dead letters can be listed any number of times, and sent again in their groups', async () => {
+    const messages = Array.from({ length: 14 }, (_, n) => ({ body: `m${n}`, group: `g${Math.max(n, 1)}` }));
+    const queues = [turns, backend.documents];
+    await Promise.all(queues.map((queue) => letDie(queue, messages)));
+    for (const queue of queues) {
+      for (let n = 0; n <= MAX_RECEIVES; n++) expect(await queue.listDead(12)).toHaveLength(12);
+      expect((await queue.listDead(14)).sort()).toEqual(bodies(messages));
+      expect(await queue.receive(now)).toEqual([]);
+      expect(await queue.resendDead(11)).toBe(11);
+    }
+    expect(await Promise.all(queues.map((queue) => queue.resendDead(100)))).toEqual([3, 3]);
+    expect(await Promise.all(queues.map((queue) => queue.listDead(100)))).toEqual([[], []]);
+    expect(await drain(backend.documents)).toEqual(bodies(messages));
+    const unlocked = [];
+    for (const _ of messages) unlocked.push(...(await turns.receive(one)));
+    expect(unlocked.map(({ body }) => body.replace('m0', 'm1')).sort()).toEqual(bodies(messages.slice(1)));
   });
 
   test('a waiting receive gets a message sent meanwhile, and nothing once its wait is over', async () => {

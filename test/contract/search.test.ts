@@ -148,12 +148,18 @@ function writing(open: () => ScratchIndex) {
     const version = (n: number, text: string) => page('a', { version: 2 ** 40 + n, text });
     await index.write([version(1, 'first')]);
     await index.write([version(2, 'second'), version(4, 'fourth'), version(3, 'third')]);
-    await index.write([version(4, 'rival'), version(1, 'first')]);
+    await index.write([version(3, 'rival'), version(1, 'first')]);
     expect(await found(index, 'first OR second OR third OR rival')).toEqual([]);
     expect(await found(index, 'fourth')).toEqual(['a']);
   });
 
-  it('lets only a newer write bring back a removed page', async () => {
+  it('replaces a page that is written again with the same version', async () => {
+    const index = fresh();
+    for (const text of ['outdated', 'current']) await index.write([page('a', { version: 7, text })]);
+    expect([await found(index, 'outdated'), await found(index, 'current')]).toEqual([[], ['a']]);
+  });
+
+  it('lets no older write bring back a removed page', async () => {
     const index = fresh();
     await index.write([page('a', { text: 'otter' })]);
     await index.write(['a', 'b'].map((pageId) => ({ crawlId: 'c1', pageId, version: 3, removed: true })));

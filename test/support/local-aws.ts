@@ -71,8 +71,8 @@ export async function createResources(aws: LocalAws): Promise<Record<string, str
   return {
     GOSSAMER_TABLE: name,
     GOSSAMER_BUCKET: name,
-    GOSSAMER_TURNS_QUEUE_URL: await createQueue(aws.sqs, `${name}-turns.fifo`, { FifoQueue: 'true' }),
-    GOSSAMER_DOCUMENTS_QUEUE_URL: await createQueue(aws.sqs, `${name}-documents`, {}),
+    ...(await createQueue(aws.sqs, 'TURNS', `${name}-turns.fifo`, { FifoQueue: 'true' })),
+    ...(await createQueue(aws.sqs, 'DOCUMENTS', `${name}-documents`, {})),
   };
 }
 
@@ -106,7 +106,12 @@ async function createTable(dynamodb: DynamoDBClient, TableName: string): Promise
   while ((await dynamodb.send(new DescribeTableCommand({ TableName }))).Table?.TableStatus !== 'ACTIVE') await sleep(5);
 }
 
-async function createQueue(sqs: SQSClient, name: string, Attributes: Record<string, string>): Promise<string> {
+async function createQueue(
+  sqs: SQSClient,
+  role: string,
+  name: string,
+  Attributes: Record<string, string>,
+): Promise<Record<string, string>> {
   const dead = await sqs.send(new CreateQueueCommand({ QueueName: `dead-${name}`, Attributes }));
   const about = await sqs.send(
     new GetQueueAttributesCommand({ QueueUrl: dead.QueueUrl, AttributeNames: ['QueueArn'] }),
@@ -118,5 +123,8 @@ async function createQueue(sqs: SQSClient, name: string, Attributes: Record<stri
   const queue = await sqs.send(
     new CreateQueueCommand({ QueueName: name, Attributes: { ...Attributes, RedrivePolicy } }),
   );
-  return String(queue.QueueUrl);
+  return {
+    [`GOSSAMER_${role}_QUEUE_URL`]: String(queue.QueueUrl),
+    [`GOSSAMER_${role}_DEAD_LETTERS_URL`]: String(dead.QueueUrl),
+  };
 }

@@ -27,11 +27,11 @@ export function openAwsBackend(env: Env = process.env): Backend {
     return client;
   }
 
-  function queue(variable: string): Queue {
-    return lazyPort(['send', 'receive', 'delete'], () => {
+  function queue(variable: string, deadLettersVariable: string): Queue {
+    return lazyPort(['send', 'receive', 'delete', 'check', 'listDead', 'resendDead'], () => {
       const url = required(variable);
       const client = new SQSClient({ ...clientConfig('SQS', env), useQueueUrlAsEndpoint: false });
-      return createSqsQueue(owned(client), url);
+      return createSqsQueue(owned(client), url, () => required(deadLettersVariable));
     });
   }
 
@@ -40,8 +40,8 @@ export function openAwsBackend(env: Env = process.env): Backend {
       const name = required('GOSSAMER_TABLE');
       return createDynamoTable(owned(new DynamoDBClient(clientConfig('DYNAMODB', env))), name);
     }),
-    turns: queue('GOSSAMER_TURNS_QUEUE_URL'),
-    documents: queue('GOSSAMER_DOCUMENTS_QUEUE_URL'),
+    turns: queue('GOSSAMER_TURNS_QUEUE_URL', 'GOSSAMER_TURNS_DEAD_LETTERS_URL'),
+    documents: queue('GOSSAMER_DOCUMENTS_QUEUE_URL', 'GOSSAMER_DOCUMENTS_DEAD_LETTERS_URL'),
     blobs: lazyPort(['put', 'get', 'list', 'delete'], () => {
       const bucket = required('GOSSAMER_BUCKET');
       const config = clientConfig('S3', env);

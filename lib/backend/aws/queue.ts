@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   DeleteMessageCommand,
   type SendMessageBatchRequestEntry as Entry,
+  GetQueueAttributesCommand,
   ReceiveMessageCommand,
   SendMessageBatchCommand,
   type SQSClient,
@@ -11,11 +12,13 @@ import { MAX_MESSAGE_BYTES, MAX_MESSAGES_PER_CALL } from '../limits.ts';
 import type { Message, Queue } from '../queue.ts';
 import { inParallel, untilDone } from './batches.ts';
 import { ATTEMPT_TIMEOUT_MS, failure, request, unless } from './client.ts';
+import { createSqsDeadLetters } from './dead-letters.ts';
 
 /** A FIFO queue answers an expired receipt with the second of these. */
 const STALE_RECEIPT_ERRORS = ['ReceiptHandleIsInvalid', 'InvalidParameterValue'];
 
-export function createSqsQueue(client: SQSClient, QueueUrl: string): Queue {
+/** Only the API is told where the dead letters are, so their URL is asked for when it is needed. */
+export function createSqsQueue(client: SQSClient, QueueUrl: string, deadLettersUrl: () => string): Queue {
   const resource = `the SQS queue ${QueueUrl.split('/').at(-1)}`;
 
   /** The id is made once, before any try: SQS then drops a retry of this message, and never another message. */
@@ -33,8 +36,13 @@ export function createSqsQueue(client: SQSClient, QueueUrl: string): Queue {
     return Entries.filter((entry) => Failed.some(({ Id }) => Id === entry.Id));
   }
 
+  function send(messages: Message[]): Promise<void> {
+    return inParallel(batchesOf(messages), (batch) => untilDone(resource, batch.map(entryOf), attempt));
+  }
+
   return checkedQueue({
-    send: (messages) => inParallel(batchesOf(messages), (batch) => untilDone(resource, batch.map(entryOf), attempt)),
+    send,
+    ...createSqsDeadLetters(client, deadLettersUrl, send),
 
     // The signal does not cut a poll short: SQS would still hand it a message, and so lock that group for nobody.
     async receive({ max, waitMs, visibilityMs }) {
@@ -50,6 +58,11 @@ export function createSqsQueue(client: SQSClient, QueueUrl: string): Queue {
         client.send(command, { ...options, requestTimeout }),
       );
       return Messages.map(({ Body, ReceiptHandle }) => ({ body: String(Body), receipt: String(ReceiptHandle) }));
+    },
+
+    async check() {
+      const command = new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['QueueArn'] });
+      await request(resource, (options) => client.send(command, options));
     },
 
     async delete(ReceiptHandle) {

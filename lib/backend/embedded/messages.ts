@@ -1,18 +1,19 @@
 /** The rows of one queue: who may receive which, and when one is given up on. */
 
 import type { DatabaseSync } from 'node:sqlite';
-import { type Delivery, MAX_RECEIVES, type Message } from '../queue.ts';
+import { type Delivery, MAX_RECEIVES, type Message, type QueueName } from '../queue.ts';
 import { transaction } from './database.ts';
-
-export type QueueName = 'turns' | 'documents';
 
 export interface Messages {
   add(messages: Message[]): void;
   take(max: number, visibilityMs: number): Delivery[];
   remove(receipt: string): void;
+  anyReady(): boolean;
+  listDead(limit: number): string[];
+  resendDead(limit: number): number;
 }
 
-type Row = { id: number; body: string; receives: number };
+type Row = { id: number; group_id: string | null; body: string; receives: number };
 
 /** SQS's longest retention. */
 const KEEP_DEAD_LETTERS_MS = 14 * 86_400_000;
@@ -25,21 +26,25 @@ export function openMessages(db: DatabaseSync, queue: QueueName): Messages {
       hidden_until INTEGER NOT NULL DEFAULT 0, receives INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX IF NOT EXISTS ${queue}_in_flight ON ${queue} (hidden_until, group_id) WHERE receives > 0;
-    CREATE TABLE IF NOT EXISTS dead_letters (queue TEXT NOT NULL, body TEXT NOT NULL, died_at INTEGER NOT NULL)`);
+    CREATE TABLE IF NOT EXISTS ${queue}_dead (
+      id INTEGER PRIMARY KEY, group_id TEXT, body TEXT NOT NULL, died_at INTEGER NOT NULL
+    )`);
   const insert = db.prepare(`INSERT INTO ${queue} (group_id, body) VALUES (?, ?)`);
   const selectReady = db.prepare(`
-    SELECT id, body, receives FROM ${queue}
+    SELECT id, group_id, body, receives FROM ${queue}
     WHERE hidden_until <= :now AND (group_id IS NULL OR group_id NOT IN (
       SELECT group_id FROM ${queue} WHERE receives > 0 AND hidden_until > :now AND group_id IS NOT NULL
     )) ORDER BY id LIMIT :max`);
   const hide = db.prepare(`UPDATE ${queue} SET hidden_until = ?, receives = receives + 1 WHERE id = ?`);
   const erase = db.prepare(`DELETE FROM ${queue} WHERE id = ? AND receives = ?`);
-  const insertDead = db.prepare('INSERT INTO dead_letters VALUES (?, ?, ?)');
-  const pruneDead = db.prepare('DELETE FROM dead_letters WHERE died_at < ?');
+  const insertDead = db.prepare(`INSERT INTO ${queue}_dead (group_id, body, died_at) VALUES (?, ?, ?)`);
+  const pruneDead = db.prepare(`DELETE FROM ${queue}_dead WHERE died_at < ?`);
+  const selectDead = db.prepare(`SELECT id, group_id, body FROM ${queue}_dead ORDER BY id LIMIT ?`);
+  const eraseDead = db.prepare(`DELETE FROM ${queue}_dead WHERE id = ?`);
 
-  function bury({ id, body, receives }: Row, now: number): void {
+  function bury({ id, group_id, body, receives }: Row, now: number): void {
     erase.run(id, receives);
-    insertDead.run(queue, body, now);
+    insertDead.run(group_id, body, now);
     pruneDead.run(now - KEEP_DEAD_LETTERS_MS);
   }
 
@@ -55,7 +60,10 @@ export function openMessages(db: DatabaseSync, queue: QueueName): Messages {
     }
   }
 
+  const anyReady = (): boolean => selectReady.get({ now: Date.now(), max: 1 }) !== undefined;
+
   return {
+    anyReady,
     add(messages) {
       transaction(db, () => {
         for (const { body, group } of messages) insert.run(queue === 'turns' ? (group ?? null) : null, body);
@@ -63,12 +71,22 @@ export function openMessages(db: DatabaseSync, queue: QueueName): Messages {
     },
     take(max, visibilityMs) {
       // Looking first keeps idle workers away from the write lock.
-      if (!selectReady.get({ now: Date.now(), max: 1 })) return [];
+      if (!anyReady()) return [];
       return transaction(db, () => deliver(max, visibilityMs));
     },
     remove(receipt) {
       const [id, receives] = receipt.split(':');
       erase.run(Number(id), Number(receives));
     },
+    listDead: (limit) => selectDead.all(limit).map(({ body }) => String(body)),
+    resendDead: (limit) =>
+      transaction(db, () => {
+        const rows = selectDead.all(limit) as Omit<Row, 'receives'>[];
+        for (const { id, group_id, body } of rows) {
+          insert.run(group_id, body);
+          eraseDead.run(id);
+        }
+        return rows.length;
+      }),
   };
 }

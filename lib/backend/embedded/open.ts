@@ -5,9 +5,9 @@ import { GossamerError } from '../../errors.ts';
 import type { Backend } from '../backend.ts';
 import { createFileBlobs } from './blobs.ts';
 import { call } from './call.ts';
-import { openDatabase } from './database.ts';
+import { openDatabase, transaction } from './database.ts';
 import { createSqliteQueue } from './queue.ts';
-import { openFtsIndex } from './search/index.ts';
+import { openIndexFile } from './search/file.ts';
 import { codeOf, storageError } from './storage-error.ts';
 import { createSqliteTable } from './table.ts';
 
@@ -40,22 +40,18 @@ function assemble(db: DatabaseSync, file: string, folder: string): Backend {
   const table = createSqliteTable(db, file);
   const turns = createSqliteQueue(db, file, 'turns');
   const documents = createSqliteQueue(db, file, 'documents');
-  const indexFile = join(folder, 'search.db');
-  const index = openFtsIndex(indexFile);
+  const { close: closeIndex, ...index } = openIndexFile(join(folder, 'search.db'), (work) => transaction(db, work));
   return {
     table,
     turns,
     documents,
     blobs: createFileBlobs(folder),
-    index: {
-      write: (changes) => call(indexFile, () => index.write(changes)),
-      search: (request) => call(indexFile, () => index.search(request)),
-    },
+    index,
     close: () =>
       call(folder, () => {
         if (!db.isOpen) return;
         db.close();
-        index.close();
+        closeIndex();
       }),
   };
 }

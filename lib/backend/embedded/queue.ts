@@ -1,8 +1,8 @@
 import type { DatabaseSync } from 'node:sqlite';
 import { checkedQueue } from '../checked.ts';
-import type { Delivery, Queue, ReceiveOptions } from '../queue.ts';
+import type { Delivery, Queue, QueueName, ReceiveOptions } from '../queue.ts';
 import { call } from './call.ts';
-import { openMessages, type QueueName } from './messages.ts';
+import { openMessages } from './messages.ts';
 
 /** How often a waiting receive looks for what other processes did, and for visibility that ran out. */
 const POLL_MS = 50;
@@ -25,10 +25,11 @@ export function createSqliteQueue(db: DatabaseSync, file: string, name: QueueNam
     });
   }
 
-  function changeAndWake(change: () => void): Promise<void> {
+  function changeAndWake<T>(change: () => T): Promise<T> {
     return call(file, () => {
-      change();
+      const result = change();
       for (const wake of sleepers) wake();
+      return result;
     });
   }
 
@@ -47,7 +48,10 @@ export function createSqliteQueue(db: DatabaseSync, file: string, name: QueueNam
   return checkedQueue({
     send: (sent) => changeAndWake(() => messages.add(sent)),
     receive: (options) => call(file, () => receive(options)),
+    check: () => call(file, () => void messages.anyReady()),
     // Deleting frees the message's group.
     delete: (receipt) => changeAndWake(() => messages.remove(receipt)),
+    listDead: (limit) => call(file, () => messages.listDead(limit)),
+    resendDead: (limit) => changeAndWake(() => messages.resendDead(limit)),
   });
 }

@@ -46,6 +46,12 @@ export function isBusy(error: unknown): boolean {
   return codeOf(error) === SQLITE.busy;
 }
 
+/** Also when `storageError` has put it into words. */
+export function isDamage(error: unknown): boolean {
+  const code = codeOf(error instanceof GossamerError ? error.cause : error);
+  return code === SQLITE.corrupt || code === SQLITE.notADatabase;
+}
+
 /** SQLite's primary result code, or the system's error name. */
 export function codeOf(error: unknown): string | number | undefined {
   const { code, errcode } = Object(error) as { code?: string; errcode?: number };

@@ -32,7 +32,7 @@ export const INDEX_DEFINITION = {
 export function bulkEntry(change: SearchDocument | Removal, alias: string): string {
   const { crawlId, pageId, version } = change;
   const action = {
-    index: { _index: alias, _id: JSON.stringify([crawlId, pageId]), version, version_type: 'external' },
+    index: { _index: alias, _id: JSON.stringify([crawlId, pageId]), version, version_type: 'external_gte' },
   };
   // OpenSearch forgets a deleted document's version after a minute, and a late write would bring the page back.
   const content = 'removed' in change ? { removed: true } : { url: change.url, ...indexedPage(change) };

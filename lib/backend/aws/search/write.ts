@@ -51,7 +51,7 @@ async function sendBulk(client: Client, index: string, entries: string[]): Promi
       WRITE_OPTIONS,
     );
     const outcomes = (body.items as { index: Outcome }[]).map((item) => item.index);
-    // A conflict means that this version or a later one is there already.
+    // A conflict means that a later version is there already.
     const failed = (outcome?: Outcome): boolean => outcome?.error !== undefined && outcome.status !== 409;
     pending = pending.filter((_, at) => failed(outcomes[at]));
     const failures = outcomes.filter(failed);

@@ -6,7 +6,13 @@ import { createReader } from './read.ts';
 import { SCHEMA } from './schema.ts';
 import { createWriter } from './write.ts';
 
-export function openFtsIndex(file: string): SearchIndex & { close(): void } {
+export interface FtsIndex extends SearchIndex {
+  /** Reads the whole file. */
+  isSound(): boolean;
+  close(): void;
+}
+
+export function openFtsIndex(file: string): FtsIndex {
   const db = openDatabase(file);
   const reportingStorage = async <T>(work: () => T | Promise<T>): Promise<T> => {
     try {
@@ -23,6 +29,7 @@ export function openFtsIndex(file: string): SearchIndex & { close(): void } {
     return {
       write: (changes) => reportingStorage(() => write(changes)),
       search: (request) => reportingStorage(() => answer(engineFor(request), request)),
+      isSound: () => db.prepare('PRAGMA quick_check(1)').get()?.quick_check === 'ok',
       close: () => db.close(),
     };
   } catch (error) {

@@ -53,7 +53,7 @@ export function createWriter(db: DatabaseSync): (changes: (SearchDocument | Remo
     for (const { change, page } of batch) {
       const { crawlId, pageId, version } = change;
       const stored = findPage.get(crawlId, pageId) as { id: number; version: number; indexed: number } | undefined;
-      if (stored && stored.version >= version) continue;
+      if (stored && stored.version > version) continue;
       const id = stored?.id ?? nextId(crawlId);
       if (stored?.indexed && !added.delete(id)) dropTerms.run(BigInt(id));
       const content = page ? [page.url, page.title, page.terms.headings, page.text] : [null, null, null, null];
