@@ -92,8 +92,8 @@ export function json<T extends z.ZodType>(schema: T, description: string): JsonC
 const FAILURES = {
   400: 'The request is wrong. The message names the field and the mend.',
   401: 'The key is missing or wrong.',
-  404: 'There is no such crawl, page or version.',
-  409: 'The name is taken, or the Idempotency-Key was used with other settings.',
+  404: 'There is no such crawl, page, version or job.',
+  409: 'The name is taken, the Idempotency-Key was used with other settings, or the crawl has ended.',
   413: 'The body is too large.',
   415: 'The body is not sent as application/json.',
   503: 'A service that Gossamer needs does not answer. Try again.',

@@ -10,8 +10,11 @@ import { refusalOf } from './fields.ts';
 import { MAX_REQUEST_BYTES } from './limits.ts';
 import { addCrawlRoutes } from './routes/crawls.ts';
 import { addHealthRoutes } from './routes/health.ts';
+import { addHostRoutes } from './routes/hosts.ts';
+import { addMendingRoutes } from './routes/mending.ts';
 import { addPageRoutes } from './routes/pages.ts';
 import { addSearchRoutes } from './routes/search.ts';
+import { addSteeringRoutes } from './routes/steering.ts';
 
 export interface AppParts {
   runtime: Runtime;
@@ -42,6 +45,9 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
   addCrawlRoutes(app, runtime, operator);
   addPageRoutes(app, runtime);
   addSearchRoutes(app, runtime);
+  addSteeringRoutes(app, runtime);
+  addHostRoutes(app, runtime);
+  addMendingRoutes(app, runtime);
   addHealthRoutes(app, runtime);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'key', { type: 'apiKey', in: 'header', name: 'x-api-key' });

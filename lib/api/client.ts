@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import type { Crawl, CrawlSettings, List, Page, PageStatus } from '../model.ts';
+import type { Crawl, CrawlSettings, Host, List, Page, PageStatus, Reindex } from '../model.ts';
 import type { SearchResults } from './answers.ts';
 import type { ContentFormat } from './limits.ts';
+import type { DeadLetters, Resent, Status } from './operations.ts';
 import { type Connection, send } from './transport.ts';
 
 export type Paging = { limit?: number; cursor?: string };
 export type PageFilter = { status?: PageStatus; reason?: string; q?: string; url?: string };
 export type SearchQuery = { q: string; crawl_id?: string[]; match?: 'all' | 'any' };
+export type HostChange = Partial<Pick<Host, 'blocked' | 'delay_ms'>>;
 export type NewCrawl = Pick<CrawlSettings, 'seed_urls'> & Partial<CrawlSettings>;
 
 /** `crawl` is an id or a name. A refusal is thrown as an ApiError, and no answer as a GossamerError. */
 export interface Client {
+  checkAlive(): Promise<{ status: string }>;
+  checkReady(): Promise<{ checked: string[] }>;
   createCrawl(settings: NewCrawl, idempotencyKey?: string): Promise<Crawl>;
   listCrawls(paging?: Paging): Promise<List<Crawl>>;
   getCrawl(crawl: string): Promise<Crawl>;
@@ -18,10 +22,26 @@ export interface Client {
   getPage(crawl: string, pageId: string): Promise<Page>;
   readContent(crawl: string, pageId: string, query?: { format?: ContentFormat; version?: number }): Promise<Buffer>;
   search(query: SearchQuery & Paging): Promise<SearchResults>;
+  pauseCrawl(crawl: string): Promise<Crawl>;
+  resumeCrawl(crawl: string): Promise<Crawl>;
+  cancelCrawl(crawl: string): Promise<Crawl>;
+  pauseAll(): Promise<Status>;
+  resumeAll(): Promise<Status>;
+  getStatus(): Promise<Status>;
+  getHost(name: string): Promise<Host>;
+  updateHost(name: string, change: HostChange): Promise<Host>;
+  /** Without a crawl, every crawl. */
+  startReindex(crawl?: string): Promise<Reindex>;
+  getReindex(id: string): Promise<Reindex>;
+  listDeadLetters(query?: { limit?: number }): Promise<DeadLetters>;
+  resendDeadLetters(): Promise<Resent>;
 }
 
 export function createClient(connection: Connection): Client {
+  const post = <T>(...path: string[]): Promise<T> => send(connection, { method: 'POST', path });
   return {
+    checkAlive: () => send(connection, { path: ['healthz'], atRoot: true }),
+    checkReady: () => send(connection, { path: ['readyz'], atRoot: true }),
     // Always under a key, so that a repeat after a lost answer starts no second crawl.
     createCrawl: (body, idempotencyKey = randomUUID()) => send(connection, { path: ['crawls'], body, idempotencyKey }),
     listCrawls: (query) => send(connection, { path: ['crawls'], query }),
@@ -31,6 +51,18 @@ export function createClient(connection: Connection): Client {
     readContent: (crawl, pageId, query) =>
       send(connection, { path: ['crawls', crawl, 'pages', pageId, 'content'], query, asBytes: true }),
     search: (query) => send(connection, { path: ['search'], query }),
+    pauseCrawl: (crawl) => post('crawls', crawl, 'pause'),
+    resumeCrawl: (crawl) => post('crawls', crawl, 'resume'),
+    cancelCrawl: (crawl) => post('crawls', crawl, 'cancel'),
+    pauseAll: () => post('pause'),
+    resumeAll: () => post('resume'),
+    getStatus: () => send(connection, { path: ['status'] }),
+    getHost: (name) => send(connection, { path: ['hosts', name] }),
+    updateHost: (name, body) => send(connection, { method: 'PATCH', path: ['hosts', name], body }),
+    startReindex: (crawl) => send(connection, { path: ['reindex'], body: { crawl_id: crawl } }),
+    getReindex: (id) => send(connection, { path: ['reindex', id] }),
+    listDeadLetters: (query) => send(connection, { path: ['dead-letters'], query }),
+    resendDeadLetters: () => post('dead-letters', 'resend'),
   };
 }
 

@@ -24,6 +24,7 @@ export const SETTING_RANGES = {
 
 export const MAX_SEEDS = 10_000;
 export const MAX_NAME_LENGTH = 100;
+export const MAX_HOST_LENGTH = 255;
 export const MAX_ALLOWED_HOSTS = 1_000;
 export const MAX_GLOBS = 100;
 export const MAX_GLOB_LENGTH = 250;

@@ -20,8 +20,11 @@ export interface Connection {
 interface Call {
   /** The segments after `/api/v1`. */
   path: string[];
+  /** The path starts at the base URL instead. */
+  atRoot?: boolean;
   query?: Record<string, string | number | string[] | undefined>;
-  /** Makes it a POST. */
+  /** By default POST if there is a body, else GET. */
+  method?: 'POST' | 'PATCH';
   body?: object;
   idempotencyKey?: string;
   asBytes?: boolean;
@@ -75,12 +78,14 @@ function toRequest({ baseUrl, apiKey }: Connection, call: Call, signal: AbortSig
   const stray = path.find((segment) => /^\.{0,2}$/.test(segment));
   if (stray !== undefined) throw new GossamerError('invalid', `"${stray}" is neither an id nor a name`);
 
-  const url = new URL(`${baseUrl.replace(/\/+$/, '')}/api/v1/${path.map(encodeURIComponent).join('/')}`);
+  const url = new URL(
+    `${baseUrl.replace(/\/+$/, '')}${call.atRoot ? '' : '/api/v1'}/${path.map(encodeURIComponent).join('/')}`,
+  );
   for (const [name, values] of Object.entries(query)) {
     for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
   }
   return new Request(url, {
-    method: body ? 'POST' : 'GET',
+    method: call.method ?? (body ? 'POST' : 'GET'),
     headers: {
       'x-api-key': apiKey,
       ...(body && { 'content-type': 'application/json' }),

@@ -1,0 +1,61 @@
+import { createRoute } from '@hono/zod-openapi';
+import { cancelCrawl, isAllPaused, pauseCrawl, resumeCrawl, setAllPaused } from '../../crawl/steer.ts';
+import type { Runtime } from '../../jobs/runtime.ts';
+import { CrawlSchema, failures, json } from '../answers.ts';
+import type { App } from '../app.ts';
+import { fields } from '../fields.ts';
+import { StatusSchema } from '../operations.ts';
+import { CrawlPath } from './crawls.ts';
+
+const ON_A_CRAWL = [
+  { verb: 'pause', steer: pauseCrawl, summary: "Stop a crawl's fetching until it is resumed" },
+  { verb: 'resume', steer: resumeCrawl, summary: 'Carry on with a paused crawl' },
+  { verb: 'cancel', steer: cancelCrawl, summary: 'End a crawl: what it fetched stays, and the rest is skipped' },
+] as const;
+
+const ON_EVERYTHING = [
+  { verb: 'pause', paused: true, summary: 'Stop all fetching until it is resumed' },
+  { verb: 'resume', paused: false, summary: 'Fetch again; a crawl that was paused by itself stays paused' },
+] as const;
+
+const statusAnswer = json(StatusSchema, 'Whether everything is paused.');
+
+const status = createRoute({
+  method: 'get',
+  path: '/api/v1/status',
+  operationId: 'getStatus',
+  summary: 'Read whether everything is paused',
+  request: { query: fields({}) },
+  responses: { 200: statusAnswer, ...failures(400, 401, 503) },
+});
+
+export function addSteeringRoutes(app: App, runtime: Runtime): void {
+  for (const { verb, steer, summary } of ON_A_CRAWL) {
+    const route = createRoute({
+      method: 'post',
+      path: `/api/v1/crawls/{id}/${verb}`,
+      operationId: `${verb}Crawl`,
+      summary,
+      request: { params: CrawlPath, query: fields({}) },
+      responses: { 200: json(CrawlSchema, 'The crawl in its new state.'), ...failures(400, 401, 404, 409, 503, 507) },
+    });
+    app.openapi(route, async (c) => c.json(await steer(runtime, c.req.valid('param').id), 200));
+  }
+
+  for (const { verb, paused, summary } of ON_EVERYTHING) {
+    const route = createRoute({
+      method: 'post',
+      path: `/api/v1/${verb}`,
+      operationId: `${verb}All`,
+      summary,
+      request: { query: fields({}) },
+      responses: { 200: statusAnswer, ...failures(400, 401, 503, 507) },
+    });
+    app.openapi(route, async (c) => {
+      await setAllPaused(runtime, paused);
+      return c.json({ paused }, 200);
+    });
+  }
+
+  app.openapi(status, async (c) => c.json({ paused: await isAllPaused(runtime) }, 200));
+}
