@@ -60,6 +60,10 @@ export function summaryOf(crawl: Crawl, moreRows: string[][] = []): string[] {
   return [oneLine(`Crawl ${title}: ${crawl.status}${took}`), ...columns(rows, '  ')];
 }
 
+export function allPausedLine(options: CommonOptions): string {
+  return `Everything is paused. To fetch again: ${commandLine(options, 'resume', '--all')}`;
+}
+
 export function nextSteps(crawl: Crawl, options: CommonOptions): string[] {
   const ref = refOf(crawl);
   const steps = [

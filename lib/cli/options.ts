@@ -40,6 +40,12 @@ export function apiUrlOf(options: CommonOptions): string | undefined {
   return url.origin + url.pathname.replace(/(\/api\/v1)?\/*$/, '');
 }
 
+export function refuseDetachInFolder(options: CommonOptions & { detach?: boolean }): void {
+  if (options.detach && !apiUrlOf(options)) {
+    throw usageError('--detach needs --api: in a data folder it is this command that crawls');
+  }
+}
+
 export function apiKeyFromEnv(): string | undefined {
   const key = process.env.GOSSAMER_API_KEY?.trim() || undefined;
   if (key && !/^[ -~]+$/.test(key))

@@ -1,13 +1,15 @@
 /** Every command and flag. A command's code is loaded only when it runs, so that help and start-up stay quick. */
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { CONTENT_FORMATS, DEFAULT_SETTINGS, SEARCH_LIMIT } from '../api/limits.ts';
+import { CONTENT_FORMATS, DEFAULT_SETTINGS, LIST_LIMIT, SEARCH_LIMIT } from '../api/limits.ts';
 import { PAGE_STATUSES } from '../model.ts';
 import { PROGRAM, refuseFlagsTakenByNpm } from './invocation.ts';
 import { DEFAULT_DATA_FOLDER } from './options.ts';
 import { oneLine } from './terminal.ts';
 
 const DEFAULT_PORT = 8080;
+/** Long enough for the tick on AWS to make up for a lost message. */
+const SMOKE_TIMEOUT_S = 150;
 const CRAWL_ARGUMENT = "the crawl's id or name (default: the latest)";
 
 export async function runProgram(args: string[]): Promise<void> {
@@ -27,6 +29,8 @@ export async function runProgram(args: string[]): Promise<void> {
     .addHelpText('after', examples('crawl https://example.com/docs/ --scope path', 'search "rate limits"'));
   addCrawling(program);
   addReading(program);
+  addSteering(program);
+  addMending(program);
   addServices(program);
 
   refuseFlagsTakenByNpm([program, ...program.commands].flatMap(({ options }) => options.flatMap((o) => o.long ?? [])));
@@ -55,11 +59,49 @@ function addCrawling(program: Command): void {
     .option('--detach', 'with --api: start the crawl and return at once')
     .addHelpText('after', examples('crawl example.com --max-pages 100', 'crawl http://localhost:3000 --allow-private'))
     .action(lazily(async () => (await import('./commands/crawl.ts')).crawl));
+}
+
+function addSteering(program: Command): void {
+  program
+    .command('pause')
+    .description("stop a crawl's fetching until it is resumed")
+    .argument('[id]', CRAWL_ARGUMENT)
+    .option('--all', 'stop all fetching, until resume --all')
+    .action(lazily(async () => (await import('./commands/pause.ts')).pause));
   program
     .command('resume')
-    .description('carry on with a crawl after Ctrl-C or a crash')
+    .description('carry on with a crawl after a pause, Ctrl-C or a crash')
     .argument('[id]', CRAWL_ARGUMENT)
+    .option('--all', 'undo pause --all')
+    .option('--detach', 'with --api: resume the crawl and return at once')
     .action(lazily(async () => (await import('./commands/resume.ts')).resume));
+  program
+    .command('cancel')
+    .description('end a crawl: what it fetched stays, and the rest is skipped')
+    .argument('<id>', "the crawl's id or name")
+    .action(lazily(async () => (await import('./commands/cancel.ts')).cancel));
+  program
+    .command('host')
+    .description('show who fetches from a host and how fast; stop or slow it for every job')
+    .argument('<name>', 'a host name or address')
+    .option('--block', 'request nothing from it, and skip its waiting pages')
+    .option('--unblock', 'undo --block; pages that were skipped stay so')
+    .option('--delay-ms <n>', 'the least time between its requests; 0 lifts it', wholeNumber)
+    .action(lazily(async () => (await import('./commands/host.ts')).host));
+}
+
+function addMending(program: Command): void {
+  program
+    .command('reindex')
+    .description('rebuild the search index from what is stored, with no fetch')
+    .argument('[id]', "the crawl's id or name (default: every crawl)")
+    .action(lazily(async () => (await import('./commands/reindex.ts')).reindex));
+  program
+    .command('dead-letters')
+    .description('list the messages that were given up on')
+    .option('--limit <n>', `the most to print (default: ${LIST_LIMIT.usual})`, wholeNumber)
+    .addOption(new Option('--resend', 'put them back on their queues').conflicts('limit'))
+    .action(lazily(async () => (await import('./commands/dead-letters.ts')).deadLetters));
 }
 
 function addReading(program: Command): void {
@@ -110,7 +152,15 @@ function addServices(program: Command): void {
   program
     .command('worker')
     .description('run one more worker on the data folder')
+    .option('--metrics-port <n>', 'serve Prometheus metrics on this port; 0 picks a free one', wholeNumber)
+    .option('--host <host>', 'the address for --metrics-port (default: 127.0.0.1)')
     .action(lazily(async () => (await import('./commands/worker.ts')).worker));
+  program
+    .command('smoke')
+    .description('crawl a few pages, search them, and name the part that fails')
+    .argument('<seed>', 'a page that you may crawl')
+    .option('--timeout-s <n>', 'how long the crawl may take', wholeNumber, SMOKE_TIMEOUT_S)
+    .action(lazily(async () => (await import('./commands/smoke.ts')).smoke));
 }
 
 /** Calls a command's function with all of its options, then its arguments. */

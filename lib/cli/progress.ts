@@ -6,19 +6,24 @@ import { note, showStatus } from './terminal.ts';
 const LINE_MS = 2_000;
 const IDLE_LINE_MS = 30_000;
 
-export function createProgress(first: Crawl): (crawl: Crawl) => void {
+/** `pages` is how many have been done since it was made. */
+export function createProgressLine(): (counts: string, pages: number) => void {
   const startMs = performance.now();
   const live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   let last = { atMs: 0, counts: '' };
 
-  return (crawl) => {
+  return (counts, pages) => {
     const atMs = performance.now() - startMs;
-    const counts = countsOf(crawl.counts);
-    const rate = ((crawl.counts.fetched - first.counts.fetched) * 1000) / Math.max(atMs, 1000);
+    const rate = (pages * 1000) / Math.max(atMs, 1000);
     const line = `${counts} | ${rate.toFixed(1)} pages/s | ${durationOf(atMs)}`;
     if (live) return showStatus(line);
     if (atMs - last.atMs < (counts === last.counts ? IDLE_LINE_MS : LINE_MS)) return;
     last = { atMs, counts };
     note(line);
   };
+}
+
+export function createProgress(first: Crawl): (crawl: Crawl) => void {
+  const show = createProgressLine();
+  return ({ counts }) => show(countsOf(counts), counts.fetched - first.counts.fetched);
 }

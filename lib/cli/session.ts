@@ -2,10 +2,12 @@ import { type Client, createClient } from '../api/client.ts';
 import { ApiError } from '../api/error.ts';
 import { GossamerError } from '../errors.ts';
 import type { Crawl } from '../model.ts';
+import { allPausedLine } from './describe.ts';
 import type { Folder } from './folder.ts';
 import { commandLine } from './invocation.ts';
 import { requestLog } from './log.ts';
 import { apiKeyFromEnv, apiUrlOf, type CommonOptions, usageError } from './options.ts';
+import { note } from './terminal.ts';
 
 /** What a command works on: a data folder, or a running API. */
 export interface Session {
@@ -49,6 +51,10 @@ function inFlags({ status, message }: ApiError): string {
   if (status !== 400) return message;
   if (ARGUMENTS.test(message)) return message.replace(ARGUMENTS, '');
   return message.replace(LEADING_FIELD, (_, field: string) => SPELLINGS[field] ?? `--${field.replaceAll('_', '-')}`);
+}
+
+export async function noteIfAllPaused({ client, options }: Session): Promise<void> {
+  if ((await client.getStatus()).paused) note(allPausedLine(options));
 }
 
 /** The crawl with this id or name, else the latest. */

@@ -16,9 +16,9 @@ const LOOKUP_WAIT_MS = 2_000;
  * Workers take on all that is unfinished in their folder. Started without the flag that let a crawl reach a private
  * address, they would mark the rest of its pages as skipped, and complete it.
  */
-export async function refuseToRuinCrawls({ client, operator }: Folder): Promise<void> {
+export async function refuseToRuinCrawls({ client, operator }: Folder, resumingId?: string): Promise<void> {
   for await (const { items } of walk((cursor) => client.listCrawls({ cursor }))) {
-    for (const crawl of items.filter(({ status }) => status === 'running')) {
+    for (const crawl of items.filter(({ id, status }) => status === 'running' || id === resumingId)) {
       const refusal = await seedRefusal(crawl, operator);
       if (!refusal) continue;
       const message = `The unfinished crawl ${crawl.name ?? crawl.id} in this folder would lose its pages: ${refusal}`;

@@ -4,9 +4,9 @@ import type { CrawlSettings } from '../../model.ts';
 import { refOf, seedsOf, settingRows } from '../describe.ts';
 import { follow } from '../follow.ts';
 import { commandLine } from '../invocation.ts';
-import { apiUrlOf, type CommonOptions, usageError } from '../options.ts';
+import { type CommonOptions, refuseDetachInFolder, usageError } from '../options.ts';
 import { readSeeds } from '../seeds.ts';
-import { type Session, withSession } from '../session.ts';
+import { noteIfAllPaused, type Session, withSession } from '../session.ts';
 import { stopSignal } from '../stop.ts';
 import { columns, count, note, print, toJson } from '../terminal.ts';
 import { refuseToRuinCrawls } from '../unfinished.ts';
@@ -26,9 +26,7 @@ interface CrawlOptions
 }
 
 export async function crawl(options: CrawlOptions, urls: string[]): Promise<void> {
-  if (options.detach && !apiUrlOf(options)) {
-    throw usageError('--detach needs --api: in a data folder it is this command that crawls');
-  }
+  refuseDetachInFolder(options);
   const settings = settingsOf(options, await seedsFrom(urls, options));
 
   const start = async (session: Session): Promise<void> => {
@@ -40,6 +38,7 @@ export async function crawl(options: CrawlOptions, urls: string[]): Promise<void
     if (!options.detach) return follow(session, started, stop);
     await print(options.json ? toJson(started) : started.id);
     note(`To see how it goes: ${commandLine(options, 'status', refOf(started))}`);
+    await noteIfAllPaused(session);
   };
   await withSession(options, start, { create: true });
 }

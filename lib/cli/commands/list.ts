@@ -2,13 +2,13 @@ import type { Paging } from '../../api/client.ts';
 import { seedsOf } from '../describe.ts';
 import { printList } from '../listing.ts';
 import type { CommonOptions } from '../options.ts';
-import { withSession } from '../session.ts';
+import { noteIfAllPaused, withSession } from '../session.ts';
 import { count } from '../terminal.ts';
 
 export function list(options: CommonOptions & Paging): Promise<void> {
-  return withSession(options, ({ client, place }) =>
-    printList(options, {
-      read: (paging) => client.listCrawls(paging),
+  return withSession(options, async (session) => {
+    await printList(options, {
+      read: (paging) => session.client.listCrawls(paging),
       header: ['ID', 'NAME', 'STATUS', 'FETCHED', 'CREATED (UTC)', 'SEEDS'],
       rowOf: (crawl) => [
         crawl.id,
@@ -18,7 +18,8 @@ export function list(options: CommonOptions & Paging): Promise<void> {
         crawl.created_at.slice(0, 16).replace('T', ' '),
         seedsOf(crawl),
       ],
-      whenEmpty: `There is no crawl in ${place} yet.`,
-    }),
-  );
+      whenEmpty: `There is no crawl in ${session.place} yet.`,
+    });
+    await noteIfAllPaused(session);
+  });
 }

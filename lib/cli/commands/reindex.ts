@@ -1,0 +1,29 @@
+import type { Reindex } from '../../model.ts';
+import type { CommonOptions } from '../options.ts';
+import { createProgressLine } from '../progress.ts';
+import { withSession } from '../session.ts';
+import { stopSignal } from '../stop.ts';
+import { count, note, print, toJson } from '../terminal.ts';
+import { type Job, watchJob } from '../watch.ts';
+
+export function reindex(options: CommonOptions, ref?: string): Promise<void> {
+  return withSession(options, async (session) => {
+    const { client, folder, place } = session;
+    const first = await client.startReindex(ref);
+    const stop = stopSignal();
+    note(`Reindexing ${first.crawl_id ? `the crawl ${first.crawl_id}` : 'every crawl'} in ${place}`);
+    const show = createProgressLine();
+    const job: Job<Reindex> = {
+      first,
+      read: () => client.getReindex(first.id),
+      isBusy: ({ status }) => status === 'running',
+      show: ({ pages }) => show(`${count(pages)} indexed`, pages),
+      fetching: false,
+    };
+    const last = await watchJob(session, job, stop);
+    await print(options.json ? toJson(last) : `Reindex ${last.id}: ${last.status}, ${count(last.pages, 'page')}`);
+    if (!job.isBusy(last)) return;
+    note(folder ? 'Stopped. The next command that works on this folder carries on with it.' : 'It goes on at the API.');
+    process.exitCode = stop.reason;
+  });
+}
