@@ -1,11 +1,10 @@
 import { App } from 'aws-cdk-lib';
 import { GossamerError } from '../lib/errors.ts';
-import { propsFromContext } from '../lib/stack/context.ts';
 import { GossamerStack } from '../lib/stack/stack.ts';
 
 try {
   const app = new App();
-  new GossamerStack(app, 'Gossamer', propsFromContext(app.node));
+  new GossamerStack(app, 'Gossamer');
   app.synth();
 } catch (error) {
   if (!(error instanceof GossamerError)) throw error;

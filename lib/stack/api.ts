@@ -2,15 +2,12 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import { EndpointType, LambdaRestApi } from 'aws-cdk-lib/aws-apigateway';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
-import { type OperatorSettings, operatorToEnv } from '../operator.ts';
+import { operatorToEnv } from '../operator.ts';
 import { BundledFunction } from './bundled-function.ts';
+import type { Settings } from './settings.ts';
 import type { Stores } from './stores.ts';
 
 const STAGE = 'live';
-
-export interface ApiProps extends Stores {
-  operator: OperatorSettings;
-}
 
 /** The HTTP API. Its function checks the key, as `serve` does: API Gateway's own keys are for metering, not access. */
 export class Api extends Construct {
@@ -19,31 +16,35 @@ export class Api extends Construct {
   readonly key: Secret;
   /** With the stage, and no slash at the end. */
   readonly url: string;
+  /** A command of AWS's CLI that prints the key. */
+  readonly keyCommand: string;
 
-  constructor(scope: Construct, id: string, props: ApiProps) {
+  constructor(scope: Construct, id: string, stores: Stores, settings: Settings) {
     super(scope, id);
     this.key = new Secret(this, 'Key', {
       description: "The x-api-key of Gossamer's API",
       generateSecretString: { passwordLength: 40, excludePunctuation: true },
     });
-    this.function = new BundledFunction(this, {
+    this.function = new BundledFunction(this, settings, {
       name: 'api',
       description: 'Answers the HTTP API',
       memorySize: 1024,
       // API Gateway gives up after 29 s.
       timeout: Duration.seconds(28),
-      environment: { ...operatorToEnv(props.operator), GOSSAMER_API_KEY_SECRET: this.key.secretArn },
+      environment: { ...operatorToEnv(settings.operator), GOSSAMER_API_KEY_SECRET: this.key.secretArn },
     });
     this.function.allow(['secretsmanager:GetSecretValue'], [this.key.secretArn]);
-    props.state.connect(this.function, ['read', 'put', 'update', 'delete']);
-    props.archive.connect(this.function, ['get', 'put']);
-    props.turns.connectMender(this.function);
-    props.documents.connectMender(this.function);
-    props.search.connect(this.function, 'read');
+    stores.state.connect(this.function, ['read', 'put', 'update', 'delete']);
+    stores.archive.connect(this.function, ['get', 'put']);
+    stores.turns.connectMender(this.function);
+    stores.documents.connectMender(this.function);
+    this.function.allow(['sqs:GetQueueAttributes'], [stores.turns.queue.queueArn, stores.documents.queue.queueArn]);
+    stores.search.connect(this.function, 'read');
 
-    const { region, urlSuffix, stackName } = Stack.of(this);
+    const { region, urlSuffix } = Stack.of(this);
     this.gateway = new LambdaRestApi(this, 'Gateway', {
-      restApiName: stackName,
+      // CloudWatch knows an API by its name alone, so two of one name would share their metrics.
+      restApiName: settings.deployment,
       handler: this.function,
       integrationOptions: { allowTestInvoke: false },
       endpointTypes: [EndpointType.REGIONAL],
@@ -56,5 +57,6 @@ export class Api extends Construct {
     this.gateway.node.tryRemoveChild('Endpoint');
     const { restApiId, deploymentStage } = this.gateway;
     this.url = `https://${restApiId}.execute-api.${region}.${urlSuffix}/${deploymentStage.stageName}`;
+    this.keyCommand = `aws secretsmanager get-secret-value --region ${region} --secret-id ${this.key.secretArn} --query SecretString --output text`;
   }
 }

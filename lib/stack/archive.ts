@@ -9,13 +9,15 @@ const ACTIONS = { get: 's3:GetObject', put: 's3:PutObject' };
 export class Archive extends Construct {
   readonly bucket: Bucket;
 
-  constructor(scope: Construct, id: string) {
+  constructor(scope: Construct, id: string, removalPolicy: RemovalPolicy) {
     super(scope, id);
     this.bucket = new Bucket(this, 'Bucket', {
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       encryption: BucketEncryption.S3_MANAGED,
       enforceSSL: true,
-      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+      removalPolicy,
+      // CloudFormation cannot delete a bucket that holds anything.
+      autoDeleteObjects: removalPolicy === RemovalPolicy.DESTROY,
     });
   }
 

@@ -7,9 +7,11 @@ import {
   type RecursiveLoop,
   Runtime,
 } from 'aws-cdk-lib/aws-lambda';
-import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
 import { bundle } from './bundle.ts';
+import { NAMESPACE } from './deployment.ts';
+import type { Settings } from './settings.ts';
 
 export interface BundledFunctionProps {
   /** Its handler is exported by `lambdas/NAME.ts`. */
@@ -25,10 +27,10 @@ export interface BundledFunctionProps {
 
 /** A function of this project, with a log group and a role that at first may do nothing but write to it. */
 export class BundledFunction extends LambdaFunction {
-  constructor(scope: Construct, { name, workers, environment, ...props }: BundledFunctionProps) {
+  constructor(scope: Construct, settings: Settings, { name, workers, environment, ...props }: BundledFunctionProps) {
     const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     const logGroup = new LogGroup(scope, 'Logs', {
-      retention: RetentionDays.ONE_MONTH,
+      retention: settings.logRetention,
       removalPolicy: RemovalPolicy.DESTROY,
     });
     super(scope, 'Function', {
@@ -40,7 +42,12 @@ export class BundledFunction extends LambdaFunction {
       architecture: Architecture.ARM_64,
       code: bundle({ index: `lambdas/${name}.ts`, ...workers }),
       handler: 'index.handler',
-      environment: { POWERTOOLS_SERVICE_NAME: `gossamer-${name}`, ...environment },
+      environment: {
+        POWERTOOLS_SERVICE_NAME: `gossamer-${name}`,
+        POWERTOOLS_METRICS_NAMESPACE: NAMESPACE,
+        GOSSAMER_DEPLOYMENT: settings.deployment,
+        ...environment,
+      },
     });
     logGroup.grantWrite(role);
   }

@@ -1,15 +1,34 @@
-import type { Node } from 'constructs';
-import { GossamerError } from '../errors.ts';
+import { RemovalPolicy } from 'aws-cdk-lib';
+import { Domain } from 'aws-cdk-lib/aws-opensearchservice';
+import type { Construct } from 'constructs';
 import type { GossamerProps } from './props.ts';
+import { refuse } from './refuse.ts';
+import { STAGES, type StageName } from './stages.ts';
 
-/** Reads props from CDK context, where a value is JSON if it comes from cdk.json and text if it comes from `-c`. */
-export function propsFromContext(node: Node): GossamerProps {
+const REMOVAL_POLICIES = new Map([
+  ['retain', RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE],
+  ['destroy', RemovalPolicy.DESTROY],
+]);
+/** The CDK reads the domain's name, and so its ARN, from a host name of this form. */
+const DOMAIN_ENDPOINT = /^(?:https:\/\/)?((?:search|vpc)-[a-z0-9-]+-[a-z0-9]+\.[a-z0-9.-]+)\/?$/;
+
+export function stageFromContext({ node }: Construct): StageName {
+  const stage = node.tryGetContext('stage') ?? 'dev';
+  return Object.hasOwn(STAGES, stage) ? stage : refuse('context value stage', 'dev, stage or prod', stage);
+}
+
+/**
+ * Lays CDK context over the stage's defaults. `STAGE:NAME` goes before `NAME`. A value is JSON if it comes from
+ * cdk.json and text if it comes from `-c`.
+ */
+export function propsFromContext(scope: Construct): GossamerProps {
+  const stage = stageFromContext(scope);
+  const defaults: GossamerProps = STAGES[stage];
+
   function read<T>(name: string, expected: string, parse: (text: string) => T | undefined): T | undefined {
-    const given: unknown = node.tryGetContext(name);
+    const given: unknown = scope.node.tryGetContext(`${stage}:${name}`) ?? scope.node.tryGetContext(name);
     if (given === undefined) return undefined;
-    const value = parse(String(given).trim());
-    if (value !== undefined) return value;
-    throw new GossamerError('invalid', `context value ${name} must be ${expected}, not ${JSON.stringify(given)}`);
+    return parse(String(given).trim()) ?? refuse(`context value ${name}`, expected, given);
   }
   const text = (name: string): string | undefined => read(name, 'some text', (given) => given || undefined);
   const count = (name: string): number | undefined =>
@@ -19,14 +38,34 @@ export function propsFromContext(node: Node): GossamerProps {
   const list = (name: string): string[] | undefined =>
     read(name, 'a list', (given) => given.split(/[\s,]+/).filter(Boolean));
 
+  const endpoint = read(
+    'searchEndpoint',
+    "a domain's own endpoint, such as search-NAME-ID.REGION.es.amazonaws.com",
+    (given) => DOMAIN_ENDPOINT.exec(given)?.[1],
+  );
+  const size = Object.entries({
+    instanceType: text('searchInstanceType'),
+    nodes: count('searchNodes'),
+    volumeGiB: count('searchVolumeGiB'),
+  }).filter(([, value]) => value !== undefined);
+  if (endpoint && size[0]) refuse('context value searchEndpoint', 'left out where a domain is sized', endpoint);
+
   return {
     fetcherConcurrency: count('fetcherConcurrency'),
-    searchIndex: text('searchIndex'),
     operator: {
       allowPrivate: flag('allowPrivate'),
       allowCidrs: list('allowCidrs'),
       contactUrl: text('contactUrl'),
       minDelayMs: count('minDelayMs'),
     },
+    ...(endpoint
+      ? { searchDomain: Domain.fromDomainEndpoint(scope, 'SearchDomain', `https://${endpoint}`) }
+      : { searchSize: { ...defaults.searchSize, ...Object.fromEntries(size) } }),
+    searchIndex: text('searchIndex'),
+    alarmEmail: text('alarmEmail'),
+    alarmPagesPerHour: count('alarmPagesPerHour'),
+    runbookUrl: text('runbookUrl'),
+    logRetention: count('logRetention') ?? defaults.logRetention,
+    removalPolicy: read('removalPolicy', 'retain or destroy', (given) => REMOVAL_POLICIES.get(given)),
   };
 }

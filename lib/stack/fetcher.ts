@@ -1,37 +1,33 @@
 import { Duration } from 'aws-cdk-lib';
 import { RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { type OperatorSettings, operatorToEnv } from '../operator.ts';
+import { operatorToEnv } from '../operator.ts';
 import { BundledFunction } from './bundled-function.ts';
+import type { Settings } from './settings.ts';
 import type { Stores } from './stores.ts';
 
 export const FETCHER_TIMEOUT = Duration.seconds(180);
-
-export interface FetcherProps extends Omit<Stores, 'search'> {
-  operator: OperatorSettings;
-  concurrency: number;
-}
 
 /** Takes the turns of hosts and jobs. */
 export class Fetcher extends Construct {
   readonly function: BundledFunction;
 
-  constructor(scope: Construct, id: string, props: FetcherProps) {
+  constructor(scope: Construct, id: string, stores: Omit<Stores, 'search'>, settings: Settings) {
     super(scope, id);
-    this.function = new BundledFunction(this, {
+    this.function = new BundledFunction(this, settings, {
       name: 'fetcher',
       description: 'Fetches, reads and archives pages, up to ten hosts at a time',
       memorySize: 1024,
       timeout: FETCHER_TIMEOUT,
       workers: { 'read-worker': 'lib/crawl/reading/read-worker.ts' },
-      environment: operatorToEnv(props.operator),
+      environment: operatorToEnv(settings.operator),
       // A host with work left sends itself a new turn. Lambda would take that for a runaway and stop it after 16.
       recursiveLoop: RecursiveLoop.ALLOW,
     });
-    props.turns.feed(this.function, props.concurrency);
-    props.turns.connectSender(this.function);
-    props.documents.connectSender(this.function);
-    props.state.connect(this.function, ['read', 'put', 'update', 'delete', 'writeMany']);
-    props.archive.connect(this.function, ['get', 'put']);
+    stores.turns.feed(this.function, settings.fetcherConcurrency);
+    stores.turns.connectSender(this.function);
+    stores.documents.connectSender(this.function);
+    stores.state.connect(this.function, ['read', 'put', 'update', 'delete', 'writeMany']);
+    stores.archive.connect(this.function, ['get', 'put']);
   }
 }

@@ -1,52 +1,61 @@
 import { Construct } from 'constructs';
+import { acceptRisks } from './accepted-risks.ts';
 import { Api } from './api.ts';
 import { Archive } from './archive.ts';
-import { deploymentOf, NAMESPACE } from './deployment.ts';
 import { FETCHER_TIMEOUT, Fetcher } from './fetcher.ts';
 import { INDEXER_TIMEOUT, Indexer } from './indexer.ts';
-import { type GossamerProps, settle } from './props.ts';
+import type { GossamerProps } from './props.ts';
 import { Scheduler } from './scheduler.ts';
 import { Search } from './search.ts';
+import { settle } from './settings.ts';
 import { State } from './state.ts';
 import type { Stores } from './stores.ts';
+import { Alarms } from './watch/alarms.ts';
+import { Dashboard } from './watch/dashboard.ts';
 import { WorkQueue } from './work-queue.ts';
 
-/** The whole crawler: its stores, the functions that work on them, and the API. */
+export type { GossamerProps, SearchSize } from './props.ts';
+
+/** The whole crawler: its stores, the functions that work on them, the API, and what watches them all. */
 export class Gossamer extends Construct {
   readonly stores: Stores;
   readonly fetcher: Fetcher;
   readonly indexer: Indexer;
   readonly scheduler: Scheduler;
   readonly api: Api;
+  readonly alarms: Alarms;
+  readonly dashboard: Dashboard;
 
   constructor(scope: Construct, id: string, props: GossamerProps = {}) {
     super(scope, id);
-    const { fetcherConcurrency, operator, searchIndex } = settle(props);
+    const settings = settle(this, props);
 
-    this.stores = {
-      state: new State(this, 'State'),
-      archive: new Archive(this, 'Archive'),
-      search: new Search(this, 'Search', { index: searchIndex }),
-      turns: new WorkQueue(this, 'Turns', {
-        name: 'TURNS',
-        grouped: true,
-        consumerTimeout: FETCHER_TIMEOUT,
-      }),
+    const stores = {
+      state: new State(this, 'State', settings.removalPolicy),
+      archive: new Archive(this, 'Archive', settings.removalPolicy),
+      search: new Search(this, 'Search', settings),
+      turns: new WorkQueue(this, 'Turns', { name: 'TURNS', grouped: true, consumerTimeout: FETCHER_TIMEOUT }),
       documents: new WorkQueue(this, 'Documents', {
         name: 'DOCUMENTS',
         grouped: false,
         consumerTimeout: INDEXER_TIMEOUT,
       }),
     };
-    this.fetcher = new Fetcher(this, 'Fetcher', { ...this.stores, operator, concurrency: fetcherConcurrency });
-    this.indexer = new Indexer(this, 'Indexer', this.stores);
-    this.scheduler = new Scheduler(this, 'Scheduler', this.stores);
-    this.api = new Api(this, 'Api', { ...this.stores, operator });
+    this.stores = stores;
+    this.fetcher = new Fetcher(this, 'Fetcher', stores, settings);
+    this.indexer = new Indexer(this, 'Indexer', stores, settings);
+    this.scheduler = new Scheduler(this, 'Scheduler', stores, settings);
+    this.api = new Api(this, 'Api', stores, settings);
 
-    const deployment = deploymentOf(this);
-    for (const part of [this.fetcher, this.indexer, this.scheduler, this.api]) {
-      part.function.addEnvironment('POWERTOOLS_METRICS_NAMESPACE', NAMESPACE);
-      part.function.addEnvironment('GOSSAMER_DEPLOYMENT', deployment);
-    }
+    const functions = {
+      Fetcher: this.fetcher.function,
+      Indexer: this.indexer.function,
+      Scheduler: this.scheduler.function,
+      Api: this.api.function,
+    };
+    const watched = { settings, stores, functions, api: this.api };
+    this.alarms = new Alarms(this, 'Alarms', watched);
+    this.dashboard = new Dashboard(this, 'Dashboard', watched, this.alarms.all);
+    acceptRisks(this);
   }
 }

@@ -2,6 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import { RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { BundledFunction } from './bundled-function.ts';
+import type { Settings } from './settings.ts';
 import type { Stores } from './stores.ts';
 
 export const INDEXER_TIMEOUT = Duration.seconds(120);
@@ -13,9 +14,9 @@ const CONCURRENCY = 2;
 export class Indexer extends Construct {
   readonly function: BundledFunction;
 
-  constructor(scope: Construct, id: string, stores: Stores) {
+  constructor(scope: Construct, id: string, stores: Stores, settings: Settings) {
     super(scope, id);
-    this.function = new BundledFunction(this, {
+    this.function = new BundledFunction(this, settings, {
       name: 'indexer',
       description: 'Writes archived batches of pages to the search index',
       memorySize: 1024,

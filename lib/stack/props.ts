@@ -1,6 +1,25 @@
-import { Token } from 'aws-cdk-lib';
-import { GossamerError } from '../errors.ts';
-import { type OperatorSettings, operatorFromEnv, operatorToEnv } from '../operator.ts';
+import type { RemovalPolicy } from 'aws-cdk-lib';
+import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { IDomain } from 'aws-cdk-lib/aws-opensearchservice';
+import type { OperatorSettings } from '../operator.ts';
+
+export interface SearchSize {
+  /**
+   * An OpenSearch instance type that takes EBS volumes and encryption.
+   * @default "t3.small.search"
+   */
+  readonly instanceType?: string;
+  /**
+   * One, or three and more, which are spread over three zones and survive the loss of one.
+   * @default 1
+   */
+  readonly nodes?: number;
+  /**
+   * The disk of each node.
+   * @default 20
+   */
+  readonly volumeGiB?: number;
+}
 
 export interface GossamerProps {
   /**
@@ -14,40 +33,43 @@ export interface GossamerProps {
    */
   readonly operator?: Partial<OperatorSettings>;
   /**
+   * The size of the OpenSearch domain to create. Not with `searchDomain`.
+   * @default one small node
+   */
+  readonly searchSize?: SearchSize;
+  /**
+   * An OpenSearch domain that exists already, in the same account and region and outside any VPC.
+   * @default a domain is created
+   */
+  readonly searchDomain?: IDomain;
+  /**
    * The OpenSearch index of the pages.
-   * @default "gossamer"
+   * @default a name made from the stack's name and the construct's path, so that deployments can share a domain
    */
   readonly searchIndex?: string;
-}
-
-export interface Settings {
-  fetcherConcurrency: number;
-  operator: OperatorSettings;
-  searchIndex: string;
-}
-
-/** What Lambda accepts as an SQS event source's maximum concurrency. */
-const FETCHER_CONCURRENCY = { min: 2, max: 1000 };
-const INDEX_NAME = /^[a-z0-9][a-z0-9_-]{0,99}$/;
-
-/** Fills in the defaults, and refuses at synth what would otherwise fail in mid-deploy or at a function's first call. */
-export function settle({ fetcherConcurrency = 5, operator, searchIndex = 'gossamer' }: GossamerProps): Settings {
-  const { min, max } = FETCHER_CONCURRENCY;
-  const inRange = Number.isInteger(fetcherConcurrency) && fetcherConcurrency >= min && fetcherConcurrency <= max;
-  if (!inRange && !Token.isUnresolved(fetcherConcurrency)) {
-    throw new GossamerError(
-      'invalid',
-      `fetcherConcurrency must be a whole number from ${min} to ${max}, not ${fetcherConcurrency}`,
-    );
-  }
-  if (!INDEX_NAME.test(searchIndex)) {
-    throw new GossamerError(
-      'invalid',
-      `searchIndex must be up to 100 lower-case letters, digits, "-" and "_", not ${JSON.stringify(searchIndex)}`,
-    );
-  }
-  const { allowPrivate = false, allowCidrs = [], ...rest } = operator ?? {};
-  // The round trip applies the very checks that the functions will.
-  const checked = operatorFromEnv(operatorToEnv({ ...rest, allowPrivate, allowCidrs }));
-  return { fetcherConcurrency, operator: checked, searchIndex };
+  /**
+   * Gets a mail when an alarm starts and when it ends, once its owner has confirmed the subscription.
+   * @default the alarms' topic has no subscriber
+   */
+  readonly alarmEmail?: string;
+  /**
+   * More pages than this in an hour raise an alarm.
+   * @default 100,000
+   */
+  readonly alarmPagesPerHour?: number;
+  /**
+   * Where you publish `docs/runbook.md`. Each alarm links to its entry there.
+   * @default "docs/runbook.md", the path within this package
+   */
+  readonly runbookUrl?: string;
+  /**
+   * How long the functions' logs are kept.
+   * @default RetentionDays.ONE_MONTH
+   */
+  readonly logRetention?: RetentionDays;
+  /**
+   * What becomes of the table and the bucket when they leave the stack. `DESTROY` deletes all that was crawled.
+   * @default RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE, which keeps them unless the first deploy is rolled back
+   */
+  readonly removalPolicy?: RemovalPolicy;
 }

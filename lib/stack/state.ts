@@ -1,4 +1,4 @@
-import { RemovalPolicy } from 'aws-cdk-lib';
+import type { RemovalPolicy } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { Construct } from 'constructs';
 import type { BundledFunction } from './bundled-function.ts';
@@ -15,14 +15,14 @@ const ACTIONS = {
 export class State extends Construct {
   readonly table: Table;
 
-  constructor(scope: Construct, id: string) {
+  constructor(scope: Construct, id: string, removalPolicy: RemovalPolicy) {
     super(scope, id);
     this.table = new Table(this, 'Table', {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.STRING },
       billingMode: BillingMode.PAY_PER_REQUEST,
       pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
-      removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+      removalPolicy,
     });
     this.table.addGlobalSecondaryIndex({
       indexName: 'due',
@@ -37,7 +37,8 @@ export class State extends Construct {
     user.addEnvironment('GOSSAMER_TABLE', this.table.tableName);
     user.allow(
       rights.flatMap((right) => ACTIONS[right]),
-      [this.table.tableArn, `${this.table.tableArn}/index/due`],
+      [this.table.tableArn],
     );
+    if (rights.includes('read')) user.allow(['dynamodb:Query'], [`${this.table.tableArn}/index/due`]);
   }
 }

@@ -1,0 +1,121 @@
+/** Fills in the defaults, and refuses at synth what would otherwise fail in mid-deploy or at a function's first call. */
+
+import { RemovalPolicy, Stack, Token } from 'aws-cdk-lib';
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { CfnDomain, IDomain } from 'aws-cdk-lib/aws-opensearchservice';
+import type { Construct } from 'constructs';
+import { GossamerError, messageOf } from '../errors.ts';
+import { OPERATOR_NAMES, type OperatorSettings, operatorFromEnv, operatorToEnv } from '../operator.ts';
+import { deploymentOf } from './deployment.ts';
+import type { GossamerProps, SearchSize } from './props.ts';
+import { checkCount, checkText, refuse } from './refuse.ts';
+
+export interface Settings extends Required<Omit<GossamerProps, 'searchDomain' | 'alarmEmail'>> {
+  deployment: string;
+  operator: OperatorSettings;
+  searchSize: Required<SearchSize>;
+  searchDomain?: IDomain;
+  alarmEmail?: string;
+}
+
+/** What Lambda accepts as an SQS event source's maximum concurrency. */
+const FETCHER_CONCURRENCY = { min: 2, max: 1000 };
+const PAGES_PER_HOUR = { min: 1, max: 1_000_000_000 };
+const NODES = { min: 1, max: 80 };
+const MIN_VOLUME_GIB = 10;
+/** Other types have limits of their own, which only AWS checks. */
+const MAX_VOLUME_GIB: Record<string, number> = { 't3.small.search': 100, 't3.medium.search': 200 };
+const MAX_ANY_VOLUME_GIB = 36_864;
+const INDEX_NAME = /^[a-z0-9][a-z0-9_-]{0,99}$/;
+/** An alarm's description holds 1,024 characters in all. */
+const RUNBOOK_URL = /^https?:\/\/[^\s#()]{1,500}$/;
+
+export function settle(gossamer: Construct, props: GossamerProps): Settings {
+  const deployment = deploymentOf(gossamer);
+  const {
+    fetcherConcurrency = 5,
+    searchIndex = deployment,
+    alarmPagesPerHour = 100_000,
+    runbookUrl = 'docs/runbook.md',
+    logRetention = RetentionDays.ONE_MONTH,
+    removalPolicy = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+    searchDomain,
+    alarmEmail,
+  } = props;
+
+  checkCount('fetcherConcurrency', fetcherConcurrency, FETCHER_CONCURRENCY);
+  checkCount('alarmPagesPerHour', alarmPagesPerHour, PAGES_PER_HOUR);
+  checkText('searchIndex', searchIndex, INDEX_NAME, 'up to 100 lower-case letters, digits, "-" and "_"');
+  checkText('alarmEmail', alarmEmail, /^[^\s@,]+@[^\s@,]+\.[^\s@,]+$/, 'one address, such as oncall@example.com');
+  checkText('runbookUrl', props.runbookUrl, RUNBOOK_URL, 'an http or https URL of up to 500 characters, with no "#"');
+  const retentions = Object.values(RetentionDays).filter((days) => typeof days === 'number');
+  if (!retentions.includes(logRetention)) refuse('logRetention', `one of ${retentions.join(', ')} days`, logRetention);
+  if (removalPolicy === RemovalPolicy.SNAPSHOT) {
+    refuse('removalPolicy', 'RETAIN, RETAIN_ON_UPDATE_OR_DELETE or DESTROY', removalPolicy);
+  }
+  if (searchDomain && props.searchSize) {
+    throw new GossamerError('invalid', 'searchSize is for a new domain: leave it out, or leave out searchDomain');
+  }
+  if (searchDomain) checkReachable(searchDomain, Stack.of(gossamer).region);
+
+  return {
+    deployment,
+    fetcherConcurrency,
+    operator: settleOperator(props.operator),
+    searchSize: settleSearchSize(props.searchSize),
+    searchDomain,
+    searchIndex,
+    alarmEmail,
+    alarmPagesPerHour,
+    runbookUrl,
+    logRetention,
+    removalPolicy,
+  };
+}
+
+function settleOperator({
+  allowPrivate = false,
+  allowCidrs = [],
+  ...rest
+}: Partial<OperatorSettings> = {}): OperatorSettings {
+  try {
+    // The round trip applies the very checks that the functions will.
+    return operatorFromEnv(operatorToEnv({ ...rest, allowPrivate, allowCidrs }));
+  } catch (error) {
+    const message = Object.entries(OPERATOR_NAMES).reduce(
+      (text, [prop, { flag, variable }]) => text.replace(`${flag} (${variable})`, prop),
+      messageOf(error),
+    );
+    throw new GossamerError('invalid', message, { cause: error });
+  }
+}
+
+function settleSearchSize({
+  instanceType = 't3.small.search',
+  nodes = 1,
+  volumeGiB = 20,
+}: SearchSize = {}): Required<SearchSize> {
+  const expected = 'an OpenSearch instance type, such as m6g.large.search';
+  checkText('searchSize.instanceType', instanceType, /^[a-z][a-z0-9]+\.[a-z0-9]+\.search$/, expected);
+  // These two shape the template, so they cannot wait for the deploy.
+  for (const [prop, given] of Object.entries({ nodes, volumeGiB })) {
+    if (Token.isUnresolved(given)) refuse(`searchSize.${prop}`, 'a plain number', 'a token');
+  }
+  checkCount('searchSize.nodes', nodes, NODES);
+  if (nodes === 2) refuse('searchSize.nodes', '1, or 3 and more (two nodes stop when either does)', nodes);
+  const max = MAX_VOLUME_GIB[instanceType] ?? MAX_ANY_VOLUME_GIB;
+  checkCount(`searchSize.volumeGiB of ${instanceType}`, volumeGiB, { min: MIN_VOLUME_GIB, max });
+  return { instanceType, nodes, volumeGiB };
+}
+
+/** The functions stand outside any VPC, and sign for their own region. */
+function checkReachable(domain: IDomain, region: string): void {
+  const endpoint = domain.domainEndpoint;
+  if (endpoint.startsWith('vpc-') || (domain.node.defaultChild as CfnDomain | undefined)?.vpcOptions) {
+    throw new GossamerError('invalid', 'searchDomain is in a VPC, out of reach: give one with a public endpoint');
+  }
+  const itsRegion = /\.([a-z0-9-]+)\.es\.amazonaws\./.exec(endpoint)?.[1];
+  if (itsRegion && !Token.isUnresolved(region) && itsRegion !== region) {
+    refuse('searchDomain', `in the stack's region, ${region}`, itsRegion);
+  }
+}

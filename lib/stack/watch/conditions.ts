@@ -1,0 +1,143 @@
+/** When to call someone. */
+
+import { Duration } from 'aws-cdk-lib';
+import { ComparisonOperator, type IMetric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import type { WorkQueue } from '../work-queue.ts';
+import { eachFunction, own, pagesPerHour, total, type Watched } from './signals.ts';
+
+export interface Condition {
+  id: string;
+  /** The anchor of its entry in docs/runbook.md. */
+  entry: string;
+  summary: string;
+  metric: IMetric;
+  threshold: number;
+  /** @default above the threshold */
+  comparisonOperator?: ComparisonOperator;
+  /** @default 1 */
+  evaluationPeriods?: number;
+  datapointsToAlarm?: number;
+  /** @default all is well, since an idle crawler sends nothing */
+  treatMissingData?: TreatMissingData;
+}
+
+const BELOW = { comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD };
+/** Work is tried again by itself, so one bad period wakes nobody. */
+const TWO_OF_THREE = { evaluationPeriods: 3, datapointsToAlarm: 2 };
+/** A crawl of a thousand hosts keeps a turn waiting for 40 minutes at the default concurrency. */
+const MAX_TURN_WAIT = Duration.hours(1);
+const MAX_DOCUMENT_WAIT = Duration.minutes(10);
+const MIN_FREE_DISK_SHARE = 0.25;
+/** For a domain whose size is not known. */
+const MIN_FREE_DISK_GIB = 5;
+
+export function conditionsOf(watched: Watched): Condition[] {
+  const { stores, api, functions, settings } = watched;
+  return [
+    ...queueConditions('Turns', stores.turns, MAX_TURN_WAIT),
+    ...queueConditions('Documents', stores.documents, MAX_DOCUMENT_WAIT),
+    {
+      id: 'MissedTicks',
+      entry: 'missed-ticks',
+      summary: 'Fewer than three ticks in five minutes, twice running. Parked hosts and lost work are not woken.',
+      metric: own(watched, 'Ticks'),
+      threshold: 3,
+      ...BELOW,
+      evaluationPeriods: 2,
+      treatMissingData: TreatMissingData.BREACHING,
+    },
+    ...Object.entries(functions).map(([name, each]) => ({
+      id: `${name}Errors`,
+      entry: 'function-errors',
+      summary: `The ${name} function keeps crashing or timing out.`,
+      metric: each.metricErrors(),
+      threshold: 0,
+      ...TWO_OF_THREE,
+    })),
+    {
+      id: 'Throttles',
+      entry: 'function-throttles',
+      summary: "Lambda keeps refusing to run a function: the account's concurrency is used up.",
+      metric: total('Throttles', eachFunction(watched, 'Throttles')),
+      threshold: 0,
+      ...TWO_OF_THREE,
+    },
+    {
+      id: 'ApiServerErrors',
+      entry: 'api-5xx',
+      summary: 'The API keeps answering with 5xx.',
+      metric: api.gateway.metricServerError(),
+      threshold: 0,
+      ...TWO_OF_THREE,
+    },
+    ...searchConditions(watched),
+    {
+      id: 'PageRate',
+      entry: 'unusual-rate-of-pages',
+      summary: 'More pages in the last hour than alarmPagesPerHour allows for.',
+      metric: pagesPerHour(watched),
+      threshold: settings.alarmPagesPerHour,
+    },
+  ];
+}
+
+function queueConditions(name: string, { queue, deadLetters }: WorkQueue, maxWait: Duration): Condition[] {
+  return [
+    {
+      id: `${name}DeadLetters`,
+      entry: 'dead-letters',
+      summary: `${name}: a message failed at every try.`,
+      metric: deadLetters.metricApproximateNumberOfMessagesVisible(),
+      threshold: 0,
+    },
+    {
+      id: `${name}OldestMessage`,
+      entry: 'oldest-message',
+      summary: `${name}: a message has waited for over ${maxWait.toHumanString()}.`,
+      metric: queue.metricApproximateAgeOfOldestMessage(),
+      threshold: maxWait.toSeconds(),
+    },
+  ];
+}
+
+function searchConditions({ stores, settings }: Watched): Condition[] {
+  const { domain } = stores.search;
+  const size = settings.searchDomain ? undefined : settings.searchSize;
+  const minFreeGiB = size ? size.volumeGiB * MIN_FREE_DISK_SHARE : MIN_FREE_DISK_GIB;
+  const yellow: Condition = {
+    id: 'SearchYellow',
+    entry: 'search-health',
+    summary: 'OpenSearch has lacked a replica for half an hour.',
+    metric: domain.metricClusterStatusYellow(),
+    threshold: 0,
+    evaluationPeriods: 6,
+  };
+  return [
+    {
+      id: 'SearchRed',
+      entry: 'search-health',
+      summary: 'OpenSearch has lost a shard, or reports nothing.',
+      metric: domain.metricClusterStatusRed(),
+      threshold: 0,
+      evaluationPeriods: 2,
+      treatMissingData: TreatMissingData.BREACHING,
+    },
+    // A lone node has nowhere to put a replica, so yellow says nothing about it.
+    ...(size && size.nodes > 1 ? [yellow] : []),
+    {
+      id: 'SearchWritesBlocked',
+      entry: 'search-disk',
+      summary: 'OpenSearch refuses writes, for lack of disk or memory.',
+      metric: domain.metricClusterIndexWritesBlocked(),
+      threshold: 0,
+    },
+    {
+      id: 'SearchDisk',
+      entry: 'search-disk',
+      summary: `An OpenSearch node has under ${minFreeGiB} GiB of disk left.`,
+      metric: domain.metricFreeStorageSpace(),
+      threshold: minFreeGiB * 1024,
+      ...BELOW,
+    },
+  ];
+}
