@@ -2,6 +2,7 @@ import type { APIGatewayProxyEvent } from 'aws-lambda';
 import { LRUCache } from 'lru-cache';
 import { createApp } from '../lib/api/app.ts';
 import { readSecret } from '../lib/backend/aws/secret.ts';
+import { hideInLogs } from '../lib/jobs/log-entries.ts';
 import { operatorFromEnv } from '../lib/operator.ts';
 import { basePathOf, toRequest, toResult } from './support/gateway.ts';
 import { logged, runtime } from './support/runtime.ts';
@@ -15,7 +16,7 @@ if (!keyArn) throw new Error('The environment variable GOSSAMER_API_KEY_SECRET i
 const secrets = new LRUCache<string, string>({
   max: 1,
   ttl: KEY_CACHE_MS,
-  fetchMethod: (arn) => readSecret(arn),
+  fetchMethod: (arn) => readSecret(arn).then(hideInLogs),
 });
 
 const app = createApp({ runtime, operator: operatorFromEnv(process.env), apiKey: () => secrets.forceFetch(keyArn) });

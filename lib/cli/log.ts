@@ -1,4 +1,5 @@
 import { GossamerError, messageOf } from '../errors.ts';
+import { entryFields, redact } from '../jobs/log-entries.ts';
 import type { Log, LogFields } from '../jobs/runtime.ts';
 import { note, toJson } from './terminal.ts';
 
@@ -16,7 +17,7 @@ export const jsonLog: Log = {
 };
 
 function writeEntry(level: keyof Log, message: string, fields?: LogFields): void {
-  note(toJson({ time: new Date().toISOString(), level, message, ...fields }));
+  note(toJson({ time: new Date().toISOString(), level, message: redact(message), ...entryFields(fields) }));
 }
 
 const silent: Log = { info() {}, warn() {}, error() {} };
@@ -38,7 +39,7 @@ export function watchedLog(fail: (error: GossamerError) => void): Log {
     error(message, error, fields) {
       if (error instanceof GossamerError && error.code === 'storage') return fail(error);
       if (detailed) return detailed.error(message, error, fields);
-      const line = `warning: ${message}: ${messageOf(error)}`;
+      const line = redact(`warning: ${message}: ${messageOf(error)}`);
       if (said.has(line) || said.size >= MAX_WARNINGS) return;
       said.add(line);
       note(line);
