@@ -4,13 +4,15 @@ import { listCrawlIds } from '../store/directory.ts';
 
 const CHECK_TIMEOUT_MS = 5_000;
 
-/** Makes one real call to each store. Gives null for one that answered, and otherwise what went wrong. */
+/** Makes one real call to each store and queue. Gives null for one that answered, and otherwise what went wrong. */
 export async function checkDependencies({ backend, clock }: Runtime): Promise<Record<string, string | null>> {
   const checks = {
     table: () => listCrawlIds(backend.table, 1),
     blobs: () => backend.blobs.list('crawls/none/', { limit: 1 }),
     index: () =>
       backend.index.search({ query: { kind: 'words', text: 'ready' }, crawlIds: ['none'], offset: 0, limit: 1 }),
+    turns_queue: () => backend.turns.check(),
+    documents_queue: () => backend.documents.check(),
   };
   const done = new AbortController();
   const late = clock.sleep(CHECK_TIMEOUT_MS, done.signal).then(() => `No answer within ${CHECK_TIMEOUT_MS / 1000} s.`);
