@@ -3,5 +3,8 @@ export function teardown(): void {
   if (!process.env.OPENSEARCH_URL) {
     console.log('Left out: the suites that need OpenSearch. Set OPENSEARCH_URL, or run .ci/run, which starts one.');
   }
+  if (!process.env.CI && !process.env.WITH_PROMETHEUS) {
+    console.log('Left out: the suite that needs Prometheus. Set WITH_PROMETHEUS=1, or run .ci/run.');
+  }
   console.log('Left out of `npm test`: the files named *.slow.test.ts. `npm run test:slow` runs them.');
 }

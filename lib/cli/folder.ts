@@ -3,6 +3,7 @@ import { type Client, createClient } from '../api/client.ts';
 import { openEmbeddedBackend } from '../backend/embedded/open.ts';
 import { createRuntime, type Log, type Runtime } from '../jobs/runtime.ts';
 import { EMBEDDED_TIMING } from '../jobs/timing.ts';
+import type { Metrics } from '../metrics.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { type CommonOptions, dataFolderOf, operatorOf, usageError } from './options.ts';
 
@@ -19,14 +20,14 @@ export interface Folder {
 
 export async function withFolder(
   options: CommonOptions,
-  { create, log }: { create: boolean; log: Log },
+  { create, log, metrics }: { create: boolean; log: Log; metrics?: Metrics },
   use: (folder: Folder) => Promise<void>,
 ): Promise<void> {
   if (options.api !== undefined) throw usageError('--api does not go with this command, which works on a data folder');
   const operator = operatorOf(options);
   const path = dataFolderOf(options);
   const backend = openEmbeddedBackend(path, { create });
-  const runtime = createRuntime({ backend, timing: EMBEDDED_TIMING, log });
+  const runtime = createRuntime({ backend, timing: EMBEDDED_TIMING, log, metrics });
   const work: Folder['work'] = async (signal, workLog = log) => {
     const { runWorkers } = await import('../crawl/workers.ts');
     await runWorkers({ ...runtime, log: workLog }, { operator, signal });

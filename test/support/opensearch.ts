@@ -1,13 +1,12 @@
 /** A real OpenSearch on loopback, for the tests and the rehearsal. */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { messageOf } from '../../lib/errors.ts';
+import { installFromConda } from './conda.ts';
 
 export interface RunningOpenSearch {
   url: string;
@@ -15,7 +14,6 @@ export interface RunningOpenSearch {
 }
 
 const VERSION = '3.5.0';
-const TOOLS = join(import.meta.dirname, '..', '..', '.tools');
 const HOME = join('libexec', 'opensearch');
 const START_TIMEOUT_MS = 180_000;
 const NOBODY = 65534;
@@ -38,7 +36,12 @@ export async function startOpenSearch(port = 0): Promise<RunningOpenSearch> {
   const given = process.env.OPENSEARCH_URL;
   if (given) return { url: given.replace(/\/+$/, ''), stop: async () => {} };
 
-  const installed = await install();
+  const installed = await installFromConda({
+    name: 'opensearch',
+    version: VERSION,
+    otherwise: `Set OPENSEARCH_URL to a running OpenSearch ${VERSION} without its security plugin`,
+    emptyFolders: [join(HOME, 'plugins')],
+  });
   const scratch = await mkdtemp(join(tmpdir(), 'gossamer-opensearch-'));
   try {
     return await launch(installed, scratch, port);
@@ -46,31 +49,6 @@ export async function startOpenSearch(port = 0): Promise<RunningOpenSearch> {
     await rm(scratch, { recursive: true, force: true });
     throw error;
   }
-}
-
-async function install(): Promise<string> {
-  const prefix = join(TOOLS, `opensearch-${VERSION}`);
-  if (existsSync(prefix)) return prefix;
-  await mkdir(TOOLS, { recursive: true });
-  // Renamed into place once whole, so that neither a rival nor a successor meets half an install.
-  const staging = await mkdtemp(`${prefix}-partial-`);
-  const staged = join(staging, 'prefix');
-  try {
-    await run('micromamba', ['create', '-qy', '-p', staged, '-c', 'conda-forge', `opensearch=${VERSION}`]);
-    await mkdir(join(staged, HOME, 'plugins'), { recursive: true });
-    await rename(staged, prefix);
-  } catch (error) {
-    if (existsSync(prefix)) return prefix;
-    throw new Error(
-      `OpenSearch could not be installed (${messageOf(error).replace(/\s+/g, ' ').slice(0, 400)}). ` +
-        `Set OPENSEARCH_URL to a running OpenSearch ${VERSION} without its security plugin, ` +
-        'or put micromamba on PATH (https://mamba.readthedocs.io) to have one installed from conda-forge.',
-      { cause: error },
-    );
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
-  return prefix;
 }
 
 /** A checkout under /root is closed to `nobody`, who then gets a copy. */

@@ -1,15 +1,40 @@
+import { Hono } from 'hono';
 import { withFolder } from '../folder.ts';
+import { type Address, checkedAddress, listen } from '../listen.ts';
 import { jsonLog } from '../log.ts';
-import type { CommonOptions } from '../options.ts';
+import { type CommonOptions, usageError } from '../options.ts';
+import { createPrometheusMetrics, METRICS_PATH } from '../prometheus.ts';
 import { stopSignal } from '../stop.ts';
 import { refuseToRuinCrawls } from '../unfinished.ts';
 
-export function worker(options: CommonOptions): Promise<void> {
-  return withFolder(options, { create: true, log: jsonLog }, async (folder) => {
+interface WorkerOptions extends CommonOptions {
+  metricsPort?: number;
+  host?: string;
+}
+
+export async function worker(options: WorkerOptions): Promise<void> {
+  const address = metricsAddressOf(options);
+  const metrics = address && createPrometheusMetrics();
+
+  await withFolder(options, { create: true, log: jsonLog, metrics }, async (folder) => {
     await refuseToRuinCrawls(folder);
+    const server = metrics && (await listen(address, new Hono().get(METRICS_PATH, metrics.scrape).fetch));
     const stop = stopSignal();
-    jsonLog.info('Worker started', { folder: folder.path, pid: process.pid });
-    await folder.work(stop);
-    jsonLog.info('Worker stopped');
+    try {
+      const metricsUrl = server && server.url + METRICS_PATH;
+      jsonLog.info('Worker started', { folder: folder.path, pid: process.pid, metrics: metricsUrl });
+      await folder.work(stop);
+      jsonLog.info('Worker stopped');
+    } finally {
+      await server?.close();
+    }
   });
+}
+
+function metricsAddressOf({ metricsPort, host }: WorkerOptions): Address | undefined {
+  if (metricsPort !== undefined) {
+    return checkedAddress({ host: host ?? '127.0.0.1', port: metricsPort, portFlag: '--metrics-port' });
+  }
+  if (host !== undefined) throw usageError('--host needs --metrics-port: a worker listens for nothing else');
+  return undefined;
 }

@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { GossamerError, messageOf } from '../errors.ts';
+import { usageError } from './options.ts';
+
+const MAX_PORT = 65_535;
+/** How long requests that are under way get to finish when the server stops. */
+const DRAIN_MS = 2_000;
+/** Room for a query or a URL at its limit, with every character escaped. */
+const MAX_HEADER_BYTES = 64 * 1024;
+
+export interface Address {
+  host: string;
+  port: number;
+  /** The flag that gave the port, for messages. */
+  portFlag: string;
+}
+
+export interface Listening {
+  url: string;
+  close(): Promise<void>;
+}
+
+export function checkedAddress(address: Address): Address {
+  const { host, port, portFlag } = address;
+  if (port > MAX_PORT) throw usageError(`${portFlag} must be from 0 to ${MAX_PORT}, not ${port}`);
+  // Node takes an empty host to mean every interface.
+  if (host.trim() === '') throw usageError('--host is empty: give an address such as 127.0.0.1');
+  return address;
+}
+
+export async function listen(
+  { host, port, portFlag }: Address,
+  answer: (request: Request) => Response | Promise<Response>,
+): Promise<Listening> {
+  const listener = getRequestListener(answer, { overrideGlobalObjects: false });
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, listener);
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const advice: Record<string, string> = {
+      EADDRINUSE: `the port is in use. Stop what uses it, or choose another with ${portFlag} (0 picks a free one)`,
+      EACCES: `you may not use that port. Choose one above 1023 with ${portFlag}`,
+    };
+    const cause = advice[Object(error).code] ?? `${messageOf(error)}. Give --host an address of this machine`;
+    throw new GossamerError('unavailable', `Cannot listen on ${host}:${port}: ${cause}`, { cause: error });
+  }
+  const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  return { url, close: () => close(server) };
+}
+
+async function close(server: Server): Promise<void> {
+  const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearTimeout(deadline);
+}
