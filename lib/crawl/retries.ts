@@ -21,7 +21,7 @@ const MIN_BACK_OFF_MS = 250;
 const BACK_OFF = {
   overload: { firstMs: 1_000, maxMs: 60_000 },
   outage: { firstMs: MIN_BACK_OFF_MS, maxMs: 30_000 },
-  error: { firstMs: MIN_BACK_OFF_MS, maxMs: 2_000 },
+  error: { firstMs: MIN_BACK_OFF_MS, maxMs: 1_000 },
 };
 const MAX_TRIES = { toldWhen: 10, overload: 5, passing: 4, timeout: 3, dns: 2, tls: 2 };
 const GATEWAY_STATUSES = new Set([502, 503, 504, 520, 521, 522, 523, 524]);

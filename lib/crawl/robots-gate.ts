@@ -29,6 +29,7 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
   const entries = new Map<string, RobotsEntry | undefined>();
   const memo: RobotsMemo = turn.memo;
   const askedAt = new Map<string, number>();
+  let firstAskedAt: number | undefined;
 
   async function fetchEntry(url: string, slot: Slot): Promise<boolean> {
     const last = entries.get(url);
@@ -45,7 +46,9 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
   async function askOtherHost(url: string, since: number, slot: Slot): Promise<RobotsRefusal | undefined> {
     if ((await readHostControls(backend.table, hostOf(url))).blocked)
       return unreachable(url, 'The operator has blocked its host.');
-    slot.resumeAt = clock.now() + timing.pollMs;
+    // The answer is usually there at once. Where that host is resting, the waits grow until this one parks.
+    firstAskedAt ??= clock.now();
+    slot.resumeAt = clock.now() + Math.min(timing.resendMs, Math.max(timing.pollMs, clock.now() - firstAskedAt));
     if (clock.now() - (askedAt.get(url) ?? -Infinity) < timing.resendMs) return undefined;
     askedAt.set(url, clock.now());
     await callHosts(runtime, [hostOf(url)], { kind: 'robots', url, askedBy: host, delayMs: pace.delayMs(), since });

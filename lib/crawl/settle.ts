@@ -45,14 +45,24 @@ function rowAfter(draft: Draft, row: PageRow, visit: Visit): PageRow {
   }
 }
 
+/**
+ * How far the frontier moves on. A first try that failed at the batch's end keeps its place, and so is repeated next:
+ * otherwise a host that refuses each page once would give no good answer to end its back-off until all were tried.
+ */
+export function entriesUsed(rows: PageRow[], visits: Visit[]): number {
+  const last = visits.length - 1;
+  return visits[last]?.kind === 'again' && !rows[last]?.tries ? last : visits.length;
+}
+
 export async function settle(table: Table, draft: Draft, plan: Plan, rows: PageRow[], visits: Visit[]): Promise<Finds> {
   const finds: Finds = { offers: [], pages: [] };
+  const used = entriesUsed(rows, visits);
   for (const [i, visit] of visits.entries()) {
     const { url } = rows[i] as PageRow;
     // An earlier visit of this batch may have changed the row, by closing a redirect loop through it.
     const row = rowAfter(draft, rowOf(draft, url) as PageRow, visit);
     setRow(draft, row);
-    if (visit.kind === 'again') draft.enqueued.push(url);
+    if (visit.kind === 'again' && i < used) draft.enqueued.push(url);
     if (visit.kind === 'read' && isIndexed(row)) draft.documents.push(url);
     if (visit.kind === 'read') finds.pages.push({ row, links: visit.page.links });
     if (visit.kind === 'relink') finds.pages.push({ row, links: visit.links });

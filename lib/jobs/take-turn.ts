@@ -3,6 +3,7 @@ import type { Delivery } from '../backend/queue.ts';
 import { acquireLease, type HeldLease, readLease, releaseLease } from '../store/leases.ts';
 import type { Runtime } from './runtime.ts';
 import { parseSubject } from './subjects.ts';
+import { resendWaitMs } from './timing.ts';
 import { LeaseLost, openTurn, type Shutdown, type TurnHandler } from './turn.ts';
 import { sendTurns } from './wake.ts';
 
@@ -71,11 +72,15 @@ export async function takeTurn(
   try {
     dueAt = await handler(turn);
     turn.assertHeld();
+    turn.memo.failedTurns = undefined;
   } catch (error) {
     lost = error instanceof LeaseLost;
     if (lost) log.warn('Lost a lease', fields);
     else log.error('A turn failed and will be taken again', error, fields);
-    dueAt = clock.now() + timing.resendMs;
+    // A turn that fails after its requests would otherwise repeat them at full pace for as long as the trouble lasts.
+    const failedTurns = Number(turn.memo.failedTurns ?? 0);
+    turn.memo.failedTurns = failedTurns + 1;
+    dueAt = clock.now() + resendWaitMs(timing, failedTurns);
   }
   await Promise.all([turn.close(), deleted]);
   if (!lost) {

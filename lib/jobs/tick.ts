@@ -5,6 +5,7 @@ import { isLeaseKey, type Lease, postponeLease, resignalLease } from '../store/l
 import { type IndexMarker, isMarkerKey, postponeIndexMarker } from '../store/markers.ts';
 import { clearReminder, remindedSubject } from '../store/reminders.ts';
 import type { Runtime } from './runtime.ts';
+import { resendWaitMs } from './timing.ts';
 import { sendTurns, wake } from './wake.ts';
 
 /** The rest waits for the next tick, earliest first. */
@@ -12,7 +13,7 @@ const MAX_DUE_A_SHARD = 2_000;
 const ITEMS_AT_ONCE = 10;
 
 function resendAt({ clock, timing }: Runtime, resends: number): number {
-  return clock.now() + Math.min(timing.maxResendMs, timing.resendMs * 2 ** resends);
+  return clock.now() + resendWaitMs(timing, resends);
 }
 
 async function recoverLease(runtime: Runtime, lease: Lease): Promise<void> {

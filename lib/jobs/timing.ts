@@ -38,3 +38,6 @@ export const AWS_TIMING: Timing = {
   pollMs: 2_000,
   auditMs: 30_000,
 };
+
+export const resendWaitMs = (timing: Timing, resends: number): number =>
+  Math.min(timing.maxResendMs, timing.resendMs * 2 ** resends);

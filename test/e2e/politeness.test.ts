@@ -37,6 +37,16 @@ describeOnBothBackends('politeness', (product) => {
     expect(restAfterMs(site, '/0')).toBeGreaterThanOrEqual(1000);
   });
 
+  it.each([429, 503])(
+    'does not back off further and further from a host that gives each page one %i',
+    async (status) => {
+      const site = await product.site(star(6, ({ path }) => (site.hits(path) > 1 ? PAGE : { status })));
+      expect((await product.crawl(site.url)).counts.fetched).toBe(6);
+      const paths = site.requests.map((request) => request.path);
+      expect(paths.findIndex((path, at) => paths.indexOf(path) < at)).toBeLessThan(paths.indexOf('/4'));
+    },
+  );
+
   it('stops asking a host that always says "later"', async () => {
     const site = await product.site({ '/': busy(429, '0') });
     expect((await product.crawl(site.url)).outcomes(site)).toEqual({ '/': 'failed http_429' });
