@@ -61,6 +61,7 @@ export function assertNothingStale(before: Item | undefined, after: Item | undef
   }
 }
 
+const rowsOf = (memory: Memory, crawl) => memory.table.items(`pages#${crawl.id}#`) as unknown as PageRow[];
 const outcomeOf = (row: PageRow) => [row.status, row.reason].filter(Boolean).join(' ');
 
 /** `takeovers` is by host. */
@@ -71,7 +72,7 @@ export function assertComplete(
   settings: CrawlSettings,
   takeovers: Map<string, number>,
 ) {
-  const rows = memory.table.items(`pages#${crawl.id}#`) as unknown as PageRow[];
+  const rows = rowsOf(memory, crawl);
   for (const [status, count] of Object.entries(crawl.tally.counts)) {
     assert.equal(
       count,
@@ -85,21 +86,26 @@ export function assertComplete(
   for (const url of blamed) assert.ok(takeovers.get(new URL(url).hostname) >= 4, `lost: ${url} was blamed too soon`);
   const expected = expectedPages(sites, settings, blamed);
   const fetchable = [...expected.values()].filter(({ outcome }) => outcome.startsWith('fetched')).length;
-  assert.equal(
-    crawl.tally.counts.fetched,
-    Math.min(fetchable, settings.max_pages),
-    'untrue: the number of pages fetched',
+  const most = Math.min(fetchable, settings.max_pages);
+  const { fetched } = crawl.tally.counts;
+  assert.ok(
+    crawl.status === 'cancelled' ? fetched <= most : fetched === most,
+    `untrue: ${fetched} fetched, not ${most}`,
   );
-  if (fetchable < settings.max_pages) {
+  if (fetchable < settings.max_pages && crawl.status === 'completed') {
     const actual = new Map(rows.map((row) => [row.url, { depth: row.depth, outcome: outcomeOf(row) }]));
     assert.deepEqual(actual, expected, 'lost: the pages are not those of the site');
   }
 
-  const indexed = rows.filter((row) => outcomeOf(row) === 'fetched').map((row) => row.url);
-  const searchable = memory.index.documentsOf(crawl.id).map((document) => document.url);
-  assert.deepEqual(searchable.sort(), indexed.sort(), 'untrue: completed before its pages could be found');
   for (const { url, content } of rows.filter((row) => row.status === 'fetched')) {
     const record = memory.blobs.get(content.blob, { offset: content.text[0], length: content.text[1] });
     assert.equal(parseJsonRecord<{ title: string }>(record).title, url, `lost: the content of ${url}`);
   }
+}
+
+export function assertSearchable(memory: Memory, crawl) {
+  const rows = rowsOf(memory, crawl);
+  const indexed = rows.filter((row) => outcomeOf(row) === 'fetched').map((row) => row.url);
+  const searchable = memory.index.documentsOf(crawl.id).map((document) => document.url);
+  assert.deepEqual(searchable.sort(), indexed.sort(), 'untrue: completed before its pages could be found');
 }

@@ -126,8 +126,9 @@ export function createMemoryIndex() {
   return {
     write(change: SearchDocument | Removal) {
       const name = `${change.crawlId} ${change.pageId}`;
-      if (change.version > (documents.get(name)?.version ?? -1)) documents.set(name, change);
+      if (change.version >= (documents.get(name)?.version ?? -1)) documents.set(name, change);
     },
+    clear: () => documents.clear(),
     documentsOf: (crawlId: string) =>
       [...documents.values()].filter(
         (each): each is SearchDocument => each.crawlId === crawlId && !('removed' in each),

@@ -4,6 +4,7 @@ import type { CrawlSettings } from '../../lib/model.ts';
 import type { Faults } from './faults.ts';
 import type { Random } from './random.ts';
 import { createSites, type Sites } from './sites.ts';
+import type { Steering } from './steering.ts';
 
 /** In calm weather nothing fails, and so nothing may be left for an audit to find. */
 export type Weather = 'calm' | 'slow queries' | 'storm';
@@ -64,5 +65,8 @@ export function createScenario(random: Random, chosen?: Weather) {
     sites,
     crawls: Array.from({ length: random.int(1, 3) }, () => createSettings(random, sites, isRelay)),
     workers: random.int(1, 4),
+    steering: random.pick<Steering>(['none', 'none', 'pause', 'pause all', 'cancel', 'lose the index']),
   };
 }
+
+export type Scenario = ReturnType<typeof createScenario>;

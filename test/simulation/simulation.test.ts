@@ -8,7 +8,7 @@ it.each(blocks.map((seeds) => ({ seeds, from: seeds[0] })))(
   'keeps its guarantees for the seeds from $from',
   { timeout: 180_000 },
   async ({ seeds }) => {
-    for (const seed of seeds) expect((await simulate(seed)).requests).toBeGreaterThan(0);
+    for (const seed of seeds) expect((await simulate(seed)).crawls).toBeGreaterThan(0);
   },
 );
 
