@@ -41,11 +41,17 @@ const charactersOf = (loaded: Loaded[]): number =>
     .flatMap(({ changes }) => changes)
     .reduce((sum, change) => sum + ('text' in change ? change.text.length : 0), 0);
 
+/** Not by parsing, since a body that cannot be parsed is one of the failures to log. */
+const crawlOf = (delivery?: Delivery): string | undefined => delivery?.body.match(/"crawlId":"(\w+)"/)?.[1];
+
 /** Gives the deliveries that should come again. Never throws. */
 export async function indexBatches(runtime: Runtime, deliveries: Delivery[]): Promise<Delivery[]> {
   const failed: Delivery[] = [];
   const fail = (some: Delivery[], error: unknown): void => {
-    runtime.log.error('A batch was not indexed and will be tried again', error, { batches: some.length });
+    runtime.log.error('A batch was not indexed and will be tried again', error, {
+      batches: some.length,
+      crawl: crawlOf(some[0]),
+    });
     failed.push(...some);
   };
   let waiting: Loaded[] = [];
