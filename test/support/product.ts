@@ -53,22 +53,27 @@ export interface Product {
   finish(crawl: Crawl): Promise<Finished>;
   crawl(seeds: string | string[], settings?: Settings): Promise<Finished>;
   pages(crawl: Crawl, query?: PageFilter & { limit?: number }): Promise<Page[]>;
+  /** Behind the product's back. It is the whole suite's index. */
+  deleteIndex(): Promise<unknown>;
 }
 
 type Cleanups = (() => unknown)[];
 
-function openEmbedded(cleanups: Cleanups): Backend {
+type Opened = { backend: Backend } & Pick<Product, 'deleteIndex'>;
+
+function openEmbedded(cleanups: Cleanups): Opened {
   const folder = mkdtempSync(join(tmpdir(), 'gossamer-'));
   cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
-  return openEmbeddedBackend(folder);
+  return { backend: openEmbeddedBackend(folder), deleteIndex: async () => rmSync(join(folder, 'search.db')) };
 }
 
-async function openAws(cleanups: Cleanups, searchUrl: string): Promise<Backend> {
+async function openAws(cleanups: Cleanups, searchUrl: string): Promise<Opened> {
   const aws = await startLocalAws();
   const index = `test-${randomUUID()}`;
-  cleanups.push(aws.stop, () => fetch(`${searchUrl}/${index}`, { method: 'DELETE' }));
+  const deleteIndex = () => fetch(`${searchUrl}/${index}`, { method: 'DELETE' });
+  cleanups.push(aws.stop, deleteIndex);
   const search = { GOSSAMER_SEARCH_ENDPOINT: searchUrl, GOSSAMER_SEARCH_INDEX: index };
-  return openAwsBackend({ ...aws.env, ...(await createResources(aws)), ...search });
+  return { backend: openAwsBackend({ ...aws.env, ...(await createResources(aws)), ...search }), deleteIndex };
 }
 
 function finished(crawl: Crawl, pages: Page[]): Finished {
@@ -85,9 +90,10 @@ function finished(crawl: Crawl, pages: Page[]): Finished {
   };
 }
 
-function productOver(api: Client, cleanups: Cleanups): Product {
+export function productOver(api: Client, cleanups: Cleanups, deleteIndex: Product['deleteIndex']): Product {
   const product: Product = {
     api,
+    deleteIndex,
     async site(routes = {}) {
       const site = await startSite(routes);
       cleanups.push(site.close);
@@ -96,7 +102,7 @@ function productOver(api: Client, cleanups: Cleanups): Product {
     start: (seeds, settings) => api.createCrawl({ seed_urls: [seeds].flat(), crawl_delay_ms: 0, ...settings }),
     async finish(crawl) {
       let now = crawl;
-      while (now.status === 'running') now = await sleep(POLL_MS).then(() => api.getCrawl(crawl.id));
+      while (now.finished_at === null) now = await sleep(POLL_MS).then(() => api.getCrawl(crawl.id));
       return finished(now, await product.pages(now));
     },
     crawl: async (seeds, settings) => product.finish(await product.start(seeds, settings)),
@@ -108,15 +114,17 @@ function productOver(api: Client, cleanups: Cleanups): Product {
   return product;
 }
 
-function useProduct(open: (cleanups: Cleanups) => Backend | Promise<Backend>, asked: Partial<OperatorSettings>) {
+function useProduct(open: (cleanups: Cleanups) => Opened | Promise<Opened>, asked: Partial<OperatorSettings>) {
   const operator = { allowPrivate: false, allowCidrs: ALLOWED_CIDRS, ...asked };
   const cleanups: Cleanups = [];
   const errors: string[] = [];
   const log: Log = { info() {}, warn() {}, error: (what, error) => errors.push(`${what}: ${messageOf(error)}`) };
+  let opened: Opened;
   let app: ReturnType<typeof createApp>;
 
   beforeAll(async () => {
-    const backend = await open(cleanups);
+    opened = await open(cleanups);
+    const { backend } = opened;
     const runtime = createRuntime({ backend, timing: TIMING, log });
     const stop = new AbortController();
     const workers = Array.from({ length: WORKERS }, () => runWorkers(runtime, { operator, signal: stop.signal }));
@@ -129,7 +137,7 @@ function useProduct(open: (cleanups: Cleanups) => Backend | Promise<Backend>, as
     expect([...new Set(errors)]).toEqual([]);
   });
   const api = createClient({ baseUrl: 'http://127.0.0.1', apiKey: 'key', fetch: (request) => app.fetch(request) });
-  return productOver(api, cleanups);
+  return productOver(api, cleanups, () => opened.deleteIndex());
 }
 
 /** The suite's tests share one product and run side by side, so each needs sites, names and search words of its own. */

@@ -43,8 +43,8 @@ test('data of a newer format is refused and left as it is', async () => {
   expect(contents(folder)).toEqual(before);
 });
 
-test.each(['gossamer.db', 'search.db'])('a damaged %s is named and left as it is', (name) => {
-  const file = join(tempFolder(), name);
+test('a damaged gossamer.db is named and left as it is', () => {
+  const file = join(tempFolder(), 'gossamer.db');
   writeFileSync(file, 'not a database '.repeat(100));
   expect(() => open(join(file, '..'))).toThrow(storage(`${file}: the database is damaged`));
   expect(readFileSync(file, 'utf8')).toBe('not a database '.repeat(100));
