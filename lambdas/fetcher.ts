@@ -4,9 +4,10 @@ import { workTurns } from '../lib/jobs/worker.ts';
 import { operatorFromEnv } from '../lib/operator.ts';
 import { logged, runtime } from './support/runtime.ts';
 import { deliveriesOf, reportFailures } from './support/sqs.ts';
+import { scaled } from './support/timing.ts';
 
 /** Kept free before the timeout, for the last requests to end and their batches to be committed. */
-const WIND_DOWN_MS = 50_000;
+const WIND_DOWN_MS = scaled(50_000);
 
 const crawler = createCrawler(runtime, { operator: operatorFromEnv(process.env) });
 

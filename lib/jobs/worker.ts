@@ -8,8 +8,8 @@ import type { Shutdown, TurnHandler } from './turn.ts';
 const MAX_RECEIVE = 10;
 const FUNCTION_CAPACITY = 10;
 
-/** A function takes on no new turn with less than this left, since it would end before it had warmed up. */
-const MIN_TURN_MS = 15_000;
+/** A function takes on no new turn with less than this share of one left: it would end before it had warmed up. */
+const MIN_TURN_SHARE = 1 / 8;
 
 /** How long requests in flight may go on once a process has been asked to stop. */
 const GRACE_MS = 1_000;
@@ -80,7 +80,7 @@ export async function workTurns(
 
   // Most turns of a crawl's housekeeping are over by then, and a poll would keep the function running.
   await clock.sleep(timing.pollMs / 2, idle.signal);
-  while (pool.running.size > 0 && clock.now() < stopAt - MIN_TURN_MS) await pool.fill();
+  while (pool.running.size > 0 && clock.now() < stopAt - timing.turnMs * MIN_TURN_SHARE) await pool.fill();
   await Promise.all(pool.running);
   stop.abort();
   await deadline;

@@ -1,7 +1,7 @@
 // The main module of a function's process: it does what Lambda's runtime client does, over IPC.
+// The process may read no other file of the project.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../lib/errors.ts';
 
 export interface Invocation {
   event: unknown;
@@ -30,7 +30,7 @@ async function answer(work: () => Promise<unknown>): Promise<void> {
     outcome = { payload: JSON.stringify((await work()) ?? null) };
   } catch (error) {
     console.error(error);
-    outcome = { error: messageOf(error) };
+    outcome = { error: error instanceof Error ? error.message : String(error) };
   }
   process.send?.(outcome);
 }

@@ -5,25 +5,42 @@ import { attachDomains } from './domain.ts';
 import { createFunctions } from './functions.ts';
 import { createGateway } from './gateway.ts';
 import type { Responder } from './http.ts';
+import { type Authority, createAuthority } from './iam/authority.ts';
+import { assertServicesMayAct } from './iam/on-behalf.ts';
 import { pollerTriggers } from './pollers.ts';
+import { type Proxy, startProxy } from './proxy/proxy.ts';
 import { readRestApi } from './routes.ts';
 import { scheduleTriggers } from './schedules.ts';
 import { serveSecrets } from './secrets.ts';
 import { createBuckets, createQueues, createTables } from './stores.ts';
 import type { Assembly } from './synthesize.ts';
-import { beginDeployment, miswired } from './template.ts';
+import { beginDeployment, type Deployment, miswired, type Template } from './template.ts';
 import { keepFiring } from './triggers.ts';
 
 export interface Site {
   openSearchUrl: string;
   apiKey: string;
+  timeScale: number;
   onLog(line: string): void;
   /** Takes all that is started, as soon as it is, so that a deploy that fails half way leaves nothing running. */
   started: AsyncDisposableStack;
 }
 
+/** What a test may look at, or meddle with, behind the API. */
+export interface Backstage extends Pick<Proxy, 'faults' | 'credentials'> {
+  template: Template;
+  deployment: Deployment;
+  authority: Authority;
+}
+
+interface Deployed {
+  stage: string;
+  gateway: Responder;
+  backstage: Backstage;
+}
+
 /** Does with an assembly what CloudFormation would, on local stand-ins. It knows nothing of the stack but the template. */
-export async function deploy(assembly: Assembly, site: Site): Promise<{ stage: string; gateway: Responder }> {
+export async function deploy(assembly: Assembly, site: Site): Promise<Deployed> {
   const { started, onLog } = site;
   const aws = started.adopt(await startLocalAws(), (running) => running.stop());
   const deployment = beginDeployment(assembly.template, await aws.sqs.config.region());
@@ -31,18 +48,33 @@ export async function deploy(assembly: Assembly, site: Site): Promise<{ stage: s
   await createTables(deployment, aws.dynamodb);
   await createBuckets(deployment, aws.s3);
   const queues = await createQueues(deployment, aws.sqs);
-  const localize = attachDomains(deployment, site.openSearchUrl);
   const secrets = started.use(await serveSecrets(deployment, site.apiKey));
 
-  const awsEnv = { ...aws.env, AWS_ENDPOINT_URL_SECRETS_MANAGER: secrets.origin };
-  const functions = createFunctions(deployment, { codeFolders: assembly.codeFolders, awsEnv, localize, onLog });
+  const authority = createAuthority(deployment, onLog);
+  const servers = {
+    dynamodb: String(aws.env.AWS_ENDPOINT_URL_DYNAMODB),
+    sqs: String(aws.env.AWS_ENDPOINT_URL_SQS),
+    s3: String(aws.env.AWS_ENDPOINT_URL_S3),
+    secretsmanager: secrets.origin,
+    es: site.openSearchUrl,
+  };
+  const proxy = started.use(await startProxy({ servers, deployment, authority, onLog }));
+  const localize = attachDomains(deployment, proxy.origins.es);
+
+  const functions = createFunctions(deployment, {
+    codeFolders: assembly.codeFolders,
+    awsEnvFor: proxy.envFor,
+    localize,
+    onLog,
+  });
   for (const pool of functions.all) started.use(pool);
   const api = readRestApi(deployment, functions);
   const triggers = [
     ...pollerTriggers(deployment, functions, queues, aws.sqs),
-    ...scheduleTriggers(deployment, functions),
+    ...scheduleTriggers(deployment, functions, site.timeScale),
   ];
   deployment.assertComplete();
+  await assertServicesMayAct(deployment, authority);
 
   await Promise.all(
     functions.all.map((pool) =>
@@ -54,5 +86,12 @@ export async function deploy(assembly: Assembly, site: Site): Promise<{ stage: s
   const { signal } = started.adopt(new AbortController(), (running) => running.abort());
   setMaxListeners(0, signal);
   for (const trigger of triggers) void keepFiring(trigger, signal, onLog);
-  return { stage: api.stage, gateway: createGateway(api, onLog) };
+  const backstage = {
+    template: assembly.template,
+    deployment,
+    authority,
+    faults: proxy.faults,
+    credentials: proxy.credentials,
+  };
+  return { stage: api.stage, gateway: createGateway(api, onLog), backstage };
 }

@@ -8,13 +8,22 @@ const codeFolder = mkdtempSync(join(tmpdir(), 'gossamer-function-'));
 afterAll(() => rmSync(codeFolder, { recursive: true }));
 writeFileSync(
   join(codeFolder, 'index.mjs'),
-  `export async function handler(event) {
+  `import { once } from 'node:events';
+  import { writeFileSync } from 'node:fs';
+  import { tmpdir } from 'node:os';
+  import { Worker } from 'node:worker_threads';
+  export async function handler(event) {
+    if (event.write) writeFileSync((event.write === 'tmp' ? tmpdir() : process.env.LAMBDA_TASK_ROOT) + '/note', '');
+    if (event.load) await import(event.load);
+    if (event.thread) await once(new Worker(new URL('./thread.mjs', import.meta.url)), 'exit');
     if (event.spin) for (;;);
     if (event.exit) process.exit(3);
     if (event.fail) throw new Error('no luck');
     return { pid: process.pid, env: process.env, filler: 'x'.repeat(event.bytes ?? 0) };
   }`,
 );
+
+writeFileSync(join(codeFolder, 'thread.mjs'), `(await import('node:fs')).writeFileSync('note', '');`);
 
 function poolOf(changes = {}) {
   const spec = { arn: 'arn', codeFolder, handler: 'index.handler', memoryMb: 128, timeoutMs: 10_000, onLog() {} };
@@ -47,6 +56,20 @@ it.each([
   const { pid } = await pool.invoke({});
   await expect(pool.invoke(event)).rejects.toThrow(message);
   expect((await pool.invoke({})).pid).not.toBe(pid);
+});
+
+it('lets a function and its threads write to the temporary folder, but not beside their code', async () => {
+  const pool = poolOf();
+  await pool.invoke({ write: 'tmp' });
+  await expect(pool.invoke({ write: 'code' })).rejects.toThrow('restricted');
+  await expect(pool.invoke({ thread: true })).rejects.toThrow('restricted');
+});
+
+it("loads the runtime's modules, and none from outside the bundle", async () => {
+  const pool = poolOf();
+  await pool.invoke({ load: 'node:zlib' });
+  await expect(pool.invoke({ load: 'zod' })).rejects.toThrow(/Cannot find package|restricted/);
+  await expect(pool.invoke({ load: import.meta.resolve('zod') })).rejects.toThrow('restricted');
 });
 
 it('refuses an answer over 6 MiB', async () => {

@@ -1,14 +1,21 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
 import type { Invocation, Outcome } from './bootstrap.ts';
 
 /** Lambda's limits on starting, and on an event or an answer. */
 const INIT_TIMEOUT_MS = 10_000;
-const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
+export const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
 /** To spare the machine, further invocations of one function wait for a process. */
 const MAX_PROCESSES = 10;
+
+const BOOTSTRAP = fileURLToPath(new URL('./bootstrap.ts', import.meta.url));
 
 export interface FunctionSpec {
   arn: string;
@@ -28,19 +35,40 @@ export interface FunctionPool extends AsyncDisposable {
   invoke(event: unknown): Promise<unknown>;
 }
 
+/**
+ * On Lambda the code is read-only, only the temporary folder can be written, and no node_modules lies above either.
+ * File modes would not bind root, so Node's permission model does it, for worker threads too.
+ */
+function confinement(codeFolder: string, scratch: string): string[] {
+  return [
+    '--permission',
+    ...[codeFolder, scratch].map((folder) => `--allow-fs-read=${folder}`),
+    `--allow-fs-write=${scratch}`,
+    '--allow-worker',
+    '--allow-child-process',
+    '--disable-warning=SecurityWarning',
+  ];
+}
+
 /** As on Lambda, a process takes one invocation at a time, is used again while it lives, and is killed at the timeout. */
 export function createFunctionPool(spec: FunctionSpec): FunctionPool {
   const alive = new Set<ChildProcess>();
   const idle: ChildProcess[] = [];
   const places = new EventEmitter().setMaxListeners(0);
+  const codeFolder = realpathSync(spec.codeFolder);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'gossamer-scratch-')));
   let stopped = false;
 
   async function start(): Promise<ChildProcess> {
-    const child = fork(new URL('./bootstrap.ts', import.meta.url), {
-      cwd: spec.codeFolder,
-      env: { ...spec.env, LAMBDA_TASK_ROOT: spec.codeFolder, _HANDLER: spec.handler },
-      // Lambda switches require(esm) off, so code that leans on it would pass here and fail there.
-      execArgv: ['--no-experimental-require-module', `--max-old-space-size=${Math.floor(spec.memoryMb * 0.9)}`],
+    const child = fork(BOOTSTRAP, {
+      cwd: codeFolder,
+      env: { ...spec.env, LAMBDA_TASK_ROOT: codeFolder, _HANDLER: spec.handler, TMPDIR: scratch, TEMP: scratch },
+      execArgv: [
+        ...confinement(codeFolder, scratch),
+        // Lambda switches require(esm) off, so code that leans on it would pass here and fail there.
+        '--no-experimental-require-module',
+        `--max-old-space-size=${Math.floor(spec.memoryMb * 0.9)}`,
+      ],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     alive.add(child);
@@ -90,6 +118,7 @@ export function createFunctionPool(spec: FunctionSpec): FunctionPool {
       stopped = true;
       for (const child of alive) child.kill('SIGKILL');
       while (alive.size > 0) await once(places, 'free');
+      await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
     },
   };
 }

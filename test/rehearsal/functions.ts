@@ -14,8 +14,8 @@ interface FunctionProperties {
 
 export interface Surroundings {
   codeFolders: Map<string, string>;
-  /** Credentials and region, as Lambda gives them, and the SDK's endpoints. */
-  awsEnv: Record<string, string>;
+  /** A function's credentials and region, as Lambda gives them, and the SDK's endpoints. */
+  awsEnvFor(id: string): Record<string, string>;
   localize(value: string): string;
   onLog(line: string): void;
 }
@@ -51,7 +51,7 @@ export function createFunctions(deployment: Deployment, surroundings: Surroundin
       timeoutMs: Timeout * 1000,
       env: {
         ...Object.fromEntries(variables.map(([name, value]) => [name, surroundings.localize(value)])),
-        ...surroundings.awsEnv,
+        ...surroundings.awsEnvFor(id),
         AWS_EXECUTION_ENV: `AWS_Lambda_${Runtime}`,
         AWS_LAMBDA_FUNCTION_NAME: id,
         AWS_LAMBDA_FUNCTION_VERSION: '$LATEST',

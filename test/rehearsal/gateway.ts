@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { APIGatewayProxyResult } from 'aws-lambda';
 import { messageOf } from '../../lib/errors.ts';
+import { MAX_PAYLOAD_BYTES } from './function-pool.ts';
 import { type Answer, json, type Responder } from './http.ts';
 import { matchRoute, type RestApi } from './routes.ts';
 
@@ -15,7 +17,7 @@ export function createGateway(api: RestApi, onLog: (line: string) => void): Resp
     const match = matchRoute(api.routes, method, path);
     if (!match) return json(403, { message: 'Missing Authentication Token' });
 
-    const { resource, target } = match.route;
+    const { resource, target, timeoutMs } = match.route;
     const fail = (status: number, cause: string): Answer => {
       onLog(`${method} ${path}: ${cause}`);
       return json(status, { message: 'Internal server error' });
@@ -50,11 +52,16 @@ export function createGateway(api: RestApi, onLog: (line: string) => void): Resp
         identity: { sourceIp: request.socket.remoteAddress, userAgent: request.headers['user-agent'] ?? null },
       },
     };
-    try {
-      return toAnswer((await target.invoke(event)) as APIGatewayProxyResult, isBinary(api, request.headers.accept));
-    } catch (error) {
-      return fail(502, messageOf(error));
-    }
+    if (Buffer.byteLength(JSON.stringify(event)) > MAX_PAYLOAD_BYTES) return json(413, { message: 'Request Too Long' });
+    const answered = new AbortController();
+    // The function runs on when the gateway has given up.
+    return Promise.race([
+      target
+        .invoke(event)
+        .then((result) => toAnswer(result as APIGatewayProxyResult, isBinary(api, request.headers.accept)))
+        .catch((error) => fail(502, messageOf(error))),
+      sleep(timeoutMs, json(504, { message: 'Endpoint request timed out' }), { signal: answered.signal }),
+    ]).finally(() => answered.abort());
   };
 }
 

@@ -10,6 +10,9 @@ export interface Answer {
   body: Buffer | string;
 }
 
+/** In place of an answer, the connection is cut. */
+export const HANG_UP: Answer = { status: 0, headers: {}, body: '' };
+
 export type Responder = (request: IncomingMessage, body: Buffer) => Promise<Answer>;
 
 export interface Listener extends AsyncDisposable {
@@ -24,8 +27,9 @@ export function json(status: number, body: object): Answer {
 export async function listen(port: number, respond: Responder): Promise<Listener> {
   const server = createServer({ keepAliveTimeout: 300_000 }, async (request, response) => {
     try {
-      const { status, headers, body } = await respond(request, await buffer(request));
-      response.writeHead(status, headers).end(body);
+      const answer = await respond(request, await buffer(request));
+      if (answer === HANG_UP) response.destroy();
+      else response.writeHead(answer.status, answer.headers).end(answer.body);
     } catch (error) {
       response.writeHead(500).end(messageOf(error));
     }

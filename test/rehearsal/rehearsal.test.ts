@@ -98,6 +98,14 @@ describeWithOpenSearch('the rehearsed stack', (openSearchUrl) => {
       expect((await get(`/crawls/${id}`)).status).toBe('running');
     });
 
+    it('pollers with no right to read their queue', async () => {
+      const unread = broken((template) => {
+        const { PolicyDocument: policy } = propertiesOf(template, 'AWS::IAM::Policy', 'Indexer');
+        policy.Statement = policy.Statement.filter(({ Action }) => !Action.includes('sqs:ReceiveMessage'));
+      });
+      await expect(unread).rejects.toThrow(/Indexer.* is not authorized to perform: sqs:ReceiveMessage/);
+    });
+
     it('a missing event source mapping', async () => {
       const { site } = await (await broken(remove('AWS::Lambda::EventSourceMapping', 'Fetcher'))).startCrawl();
       // The sound stack starts later, and finishes.

@@ -1,8 +1,10 @@
 import type { FunctionPool } from './function-pool.ts';
 import type { Functions } from './functions.ts';
+import { fits } from './iam/policies.ts';
 import { type Deployment, miswired } from './template.ts';
 
 const API_ID = 'rehearsal';
+const DEFAULT_TIMEOUT_MS = 29_000;
 
 export interface Route {
   /** Or `ANY`. */
@@ -10,6 +12,7 @@ export interface Route {
   /** Such as `/{proxy+}`. */
   resource: string;
   target: FunctionPool;
+  timeoutMs: number;
 }
 
 /** A deployed REST API. */
@@ -27,7 +30,7 @@ interface MethodProperties {
   ResourceId: string;
   AuthorizationType?: string;
   ApiKeyRequired?: boolean;
-  Integration: { Type: string; Uri?: string };
+  Integration: { Type: string; Uri?: string; TimeoutInMillis?: number };
 }
 
 interface PermissionProperties {
@@ -62,17 +65,17 @@ export function readRestApi(deployment: Deployment, functions: Functions): RestA
   deployment.created(only('Stage'), { Ref: stage });
 
   const routes = each('AWS::ApiGateway::Method', (method: MethodProperties, id): Route => {
-    const { Type, Uri = '' } = method.Integration;
+    const { Type, Uri = '', TimeoutInMillis: timeoutMs = DEFAULT_TIMEOUT_MS } = method.Integration;
     if (Type !== 'AWS_PROXY' || method.ApiKeyRequired || (method.AuthorizationType ?? 'NONE') !== 'NONE') {
       throw miswired(`${id} is not an open Lambda proxy, and no other method is supported`);
     }
     const target = functions.find(/\/functions\/(.+)\/invocations$/.exec(Uri)?.[1] ?? Uri, id);
-    return { method: method.HttpMethod, resource: method.ResourceId || '/', target };
+    return { method: method.HttpMethod, resource: method.ResourceId || '/', target, timeoutMs };
   });
   const permissions = each('AWS::Lambda::Permission', (permission: PermissionProperties, id) => ({
     target: functions.find(permission.FunctionName, id),
     principal: permission.Principal,
-    source: new RegExp(`^${(permission.SourceArn ?? '*').split('*').map(RegExp.escape).join('.*')}$`),
+    source: permission.SourceArn ?? '*',
   }));
 
   return {
@@ -84,7 +87,7 @@ export function readRestApi(deployment: Deployment, functions: Functions): RestA
       const source = deployment.arn('execute-api', `${API_ID}/${stage}/${method}${path}`);
       return permissions.some(
         (given) =>
-          given.target === target && given.principal === 'apigateway.amazonaws.com' && given.source.test(source),
+          given.target === target && given.principal === 'apigateway.amazonaws.com' && fits(given.source, source),
       );
     },
   };

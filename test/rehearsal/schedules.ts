@@ -12,11 +12,11 @@ interface ScheduleProperties {
 }
 
 /** Like EventBridge Scheduler's, a rate with no start date fires at once and then at each interval. */
-export function scheduleTriggers(deployment: Deployment, functions: Functions): Trigger[] {
+export function scheduleTriggers(deployment: Deployment, functions: Functions, timeScale: number): Trigger[] {
   return deployment.idsOf('AWS::Scheduler::Schedule').flatMap((id) => {
     const { ScheduleExpression, State, Target } = deployment.propertiesOf<ScheduleProperties>(id);
     const [, count, unit = ''] = /^rate\((\d+) (minute|hour|day)s?\)$/.exec(ScheduleExpression) ?? [];
-    const intervalMs = Number(count) * (UNIT_MS[unit] ?? 0);
+    const intervalMs = Number(count) * (UNIT_MS[unit] ?? 0) * timeScale;
     if (!intervalMs) throw miswired(`${id} has ${ScheduleExpression}, and only rates are supported`);
     const target = functions.find(Target.Arn, id);
     deployment.created(id, { Ref: id });

@@ -7,6 +7,7 @@ import {
 import { CreateBucketCommand, type S3Client } from '@aws-sdk/client-s3';
 import { CreateQueueCommand, GetQueueAttributesCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import type { Deployment } from './template.ts';
+import './whole-groups.ts';
 
 export interface CreatedQueue {
   url: string;

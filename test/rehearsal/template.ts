@@ -22,13 +22,17 @@ export interface Deployment {
   assertComplete(): void;
 }
 
-/** These decide who may do what, or where logs go; the rehearsal gives them a name and no effect. */
+/** These decide who may do what, or where logs and alarms go; the rehearsal gives them a name and no effect. */
 const INERT_TYPES = new Set([
+  'AWS::CloudWatch::Alarm',
+  'AWS::CloudWatch::Dashboard',
   'AWS::IAM::Policy',
-  'AWS::IAM::Role',
+  'AWS::KMS::Key',
   'AWS::Lambda::EventInvokeConfig',
-  'AWS::Logs::LogGroup',
   'AWS::S3::BucketPolicy',
+  'AWS::SNS::Subscription',
+  'AWS::SNS::Topic',
+  'AWS::SNS::TopicPolicy',
   'AWS::SQS::QueuePolicy',
 ]);
 
@@ -43,7 +47,12 @@ export function beginDeployment(template: Template, region: string): Deployment 
     ['AWS::Region', { Ref: region }],
   ]);
   const resources = Object.entries(template.Resources);
-  for (const [id, { Type }] of resources) if (INERT_TYPES.has(Type)) known.set(id, { Ref: id, Arn: `arn:aws:::${id}` });
+  const arn: Deployment['arn'] = (service, resource) => `arn:aws:${service}:${region}:${ACCOUNT}:${resource}`;
+  for (const [id, { Type }] of resources) {
+    if (Type === 'AWS::IAM::Role') known.set(id, { Ref: id, Arn: `arn:aws:iam::${ACCOUNT}:role/${id}` });
+    if (Type === 'AWS::Logs::LogGroup') known.set(id, { Ref: id, Arn: arn('logs', `log-group:${id}:*`) });
+    if (INERT_TYPES.has(Type)) known.set(id, { Ref: id, Arn: `arn:aws:::${id}` });
+  }
 
   function attribute(id: string, name: string): string {
     const value = known.get(id)?.[name];
@@ -78,7 +87,7 @@ export function beginDeployment(template: Template, region: string): Deployment 
     idsOf: (type) => resources.filter(([, { Type }]) => Type === type).map(([id]) => id),
     propertiesOf: <Properties>(id: string) => resolve(template.Resources[id]?.Properties ?? {}) as Properties,
     created: (id, attributes) => void known.set(id, attributes),
-    arn: (service, resource) => `arn:aws:${service}:${region}:${ACCOUNT}:${resource}`,
+    arn,
     assertComplete() {
       const left = resources.find(([id]) => !known.has(id));
       if (left) throw miswired(`nothing stands in for ${left[0]} (${left[1].Type})`);

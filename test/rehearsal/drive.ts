@@ -1,0 +1,127 @@
+/**
+ * Every feature, used once. drive.test.ts holds the calls that this makes against the stack's grants, and what it
+ * logs against the dashboard. A new feature adds a step; steps run in order, on one rehearsal.
+ */
+import { randomUUID } from 'node:crypto';
+import { expect } from 'vitest';
+import { html } from '../support/site.ts';
+import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
+import { broken, counted, misdelivered, only } from './proxy/faults.ts';
+import type { Rehearsed } from './rehearsed.ts';
+
+type Step = [name: string, run: (stack: Rehearsed) => Promise<void>];
+
+const PAGE = html('Silk', '<p>Spiders spin silk.</p>');
+
+export const STEPS: Step[] = [
+  [
+    'crawls, and reads what it found',
+    async (stack) => {
+      const { api } = stack;
+      expect((await api.checkReady()).checked).toContain('index');
+      const crawl = await crawlKnownWeb(stack);
+      expect((await api.listCrawls()).items).toMatchObject([{ id: crawl.id }]);
+      const [{ id, title } = { id: '', title: '' }] = await stack.pages(crawl, { status: 'fetched' });
+      expect(await api.getPage(crawl.id, id)).toMatchObject({ title });
+      expect(String(await api.readContent(crawl.id, id, { format: 'raw' }))).toContain(title);
+    },
+  ],
+  [
+    'backs off when a host asks, and refuses a name that is taken',
+    async (stack) => {
+      const site = await stack.site({
+        '/': () => (site.hits('/') > 1 ? PAGE : { status: 429, headers: { 'retry-after': '0' } }),
+      });
+      const name = `crawl-${randomUUID()}`;
+      expect((await stack.crawl(site.url, { name })).counts.fetched).toBe(1);
+      await expect(stack.start(site.url, { name })).rejects.toThrow('belongs to another crawl');
+    },
+  ],
+  [
+    'pauses, resumes and cancels',
+    async (stack) => {
+      const { api } = stack;
+      const site = await stack.site({ '/': PAGE });
+      expect(await api.pauseAll()).toEqual({ paused: true });
+      const [kept, dropped] = [await stack.start(site.url), await stack.start(site.url)];
+      expect((await api.pauseCrawl(kept.id)).status).toBe('paused');
+      expect((await api.cancelCrawl(dropped.id)).status).toBe('cancelled');
+      expect(site.requests).toEqual([]);
+      await api.resumeAll();
+      expect((await stack.finish(await api.resumeCrawl(kept.id))).counts.fetched).toBe(1);
+    },
+  ],
+  [
+    'blocks a host',
+    async (stack) => {
+      const site = await stack.site({ '/': PAGE });
+      await stack.api.updateHost(site.host, { blocked: true });
+      expect(await stack.api.getHost(site.host)).toMatchObject({ blocked: true });
+      expect((await stack.crawl(site.url)).outcomes(site)).toEqual({ '/': 'skipped blocked' });
+      await stack.api.updateHost(site.host, { blocked: false });
+    },
+  ],
+  [
+    'outlives messages that end as dead letters, and sends them again',
+    async (stack) => {
+      const queues = ['turns', 'documents'];
+      for (const queue of queues) {
+        const urlOf = (kind: string): string => stack.variable(`GOSSAMER_${queue.toUpperCase()}_${kind}_URL`);
+        stack.inject(counted(misdelivered(urlOf('QUEUE'), urlOf('DEAD_LETTERS')), 1));
+      }
+      const site = await stack.site({ '/': PAGE });
+      expect((await stack.crawl(site.url)).counts.fetched).toBe(1);
+      const { items } = await stack.api.listDeadLetters();
+      expect(new Set(items.map(({ queue }) => queue))).toEqual(new Set(queues));
+      expect((await stack.api.resendDeadLetters()).resent).toBe(items.length);
+    },
+  ],
+  [
+    'takes over the lease of a fetcher that could not give it up',
+    async (stack) => {
+      const cutOff = only(({ caller, service }) => caller.includes('Fetcher') && service === 'dynamodb', broken);
+      const site = await stack.site({
+        '/': () => {
+          if (site.hits('/') === 1) stack.inject(cutOff);
+          return PAGE;
+        },
+      });
+      const gaveUp = stack.logged(new RegExp(`(left to expire|Lost a lease).*${RegExp.escape(site.host)}`));
+      const crawl = await stack.start(site.url);
+      await gaveUp;
+      stack.faults.delete(cutOff);
+      expect((await stack.finish(crawl)).counts.fetched).toBe(1);
+    },
+  ],
+  [
+    'rebuilds an index that was deleted in mid-crawl, to the results of an undisturbed crawl',
+    async (stack) => {
+      const { api } = stack;
+      let gate = Promise.withResolvers<void>();
+      const web = await serveKnownWeb(stack, (path) => path === '/12' && gate.promise);
+      async function resultsOf(crawl: string): Promise<object[]> {
+        const { items } = await api.search({ q: `${web.word} thread`, crawl_id: [crawl], limit: 100 });
+        // A score depends on what else the index holds.
+        return items.map(({ crawl_id, score, ...hit }) => hit);
+      }
+      gate.resolve();
+      const undisturbed = await web.start();
+      await web.expectExact(undisturbed);
+      const expected = await resultsOf(undisturbed.id);
+
+      gate = Promise.withResolvers();
+      const disturbed = await web.start();
+      await stack.until(async () => (await resultsOf(disturbed.id)).length > 0);
+      await stack.deleteIndex();
+      gate.resolve();
+      await stack.finish(disturbed);
+      expect((await resultsOf(disturbed.id)).length).toBeLessThan(web.size);
+
+      const { id } = await api.startReindex();
+      await stack.until(async () => (await api.getReindex(id)).status === 'completed');
+      expect(expected).toHaveLength(web.size);
+      expect(await resultsOf(disturbed.id)).toEqual(expected);
+      expect(await resultsOf(undisturbed.id)).toEqual(expected);
+    },
+  ],
+];
