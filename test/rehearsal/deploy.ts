@@ -8,7 +8,7 @@ import type { Responder } from './http.ts';
 import { type Authority, createAuthority } from './iam/authority.ts';
 import { assertServicesMayAct } from './iam/on-behalf.ts';
 import { pollerTriggers } from './pollers.ts';
-import { type Proxy, startProxy } from './proxy/proxy.ts';
+import { type AwsProxy, startProxy } from './proxy/proxy.ts';
 import { readRestApi } from './routes.ts';
 import { scheduleTriggers } from './schedules.ts';
 import { serveSecrets } from './secrets.ts';
@@ -27,7 +27,7 @@ export interface Site {
 }
 
 /** What a test may look at, or meddle with, behind the API. */
-export interface Backstage extends Pick<Proxy, 'faults' | 'credentials'> {
+export interface Backstage extends Pick<AwsProxy, 'faults' | 'credentials'> {
   template: Template;
   deployment: Deployment;
   authority: Authority;

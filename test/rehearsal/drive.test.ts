@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { customMetricsOf } from '../stack/custom-metrics.ts';
 import { describeWithOpenSearch } from '../support/needs.ts';
 import { STEPS } from './drive.ts';
@@ -7,7 +7,6 @@ import { useRehearsal } from './rehearsed.ts';
 
 describeWithOpenSearch('a drive through every feature', () => {
   const stack = useRehearsal();
-  afterEach(() => stack.faults.clear());
 
   it.each(STEPS)('%s', (_, run) => run(stack));
 

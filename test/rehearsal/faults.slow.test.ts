@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { describeWithOpenSearch } from '../support/needs.ts';
 import { HANG_UP } from './http.ts';
 import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
@@ -10,7 +10,6 @@ const OUTAGE_MS = 180_000;
 
 describeWithOpenSearch("at AWS's own timing, a rehearsed crawl has exact counts in spite of", () => {
   const stack = useRehearsal({ timeScale: 1 });
-  afterEach(() => stack.faults.clear());
 
   it('OpenSearch being down for three minutes', async () => {
     const web = await serveKnownWeb(stack);

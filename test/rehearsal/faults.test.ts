@@ -1,4 +1,4 @@
-import { afterEach, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { describeWithOpenSearch } from '../support/needs.ts';
 import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
 import * as faults from './proxy/faults.ts';
@@ -9,7 +9,6 @@ const isWorker = ({ caller }) => !caller.includes('Api');
 
 describeWithOpenSearch('a rehearsed crawl has exact counts in spite of', () => {
   const stack = useRehearsal();
-  afterEach(() => stack.faults.clear());
 
   it.each([
     ['throttling', every(8, faults.throttled), ['dynamodb', 'es', 's3', 'sqs']],

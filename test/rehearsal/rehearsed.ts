@@ -1,5 +1,5 @@
 /** One rehearsal for the tests of a suite, with what they need to use it and to meddle with it. */
-import { afterAll, beforeAll, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
 import { createClient } from '../../lib/api/client.ts';
 import { type Product, productOver } from '../support/product.ts';
 import type { Fault } from './proxy/proxy.ts';
@@ -8,7 +8,7 @@ import { type Rehearsal, type RehearsalOptions, startRehearsal } from './rehears
 /** A lease of 4.5 s and a tick every 6 s. Much less, and a busy machine loses leases by itself. */
 export const QUICK = 0.1;
 
-export interface Rehearsed extends Product, Rehearsal {
+export interface Rehearsed extends Omit<Product, 'deleteIndex'>, Rehearsal {
   /** Every line of the functions, and of the rehearsal itself. */
   logs: string[];
   /** Waits until `look` gives something truthy. */
@@ -29,7 +29,16 @@ function variableOf({ deployment }: Rehearsal, name: string): string {
   throw new Error(`no function has ${name}`);
 }
 
-/** The object is empty until the suite starts. */
+function troubleIn(lines: string[]): string {
+  const told = lines.flatMap((line) => {
+    if (!line.startsWith('{')) return [line];
+    const { level, service, message, subject = '', error } = JSON.parse(line);
+    return level === 'WARN' || level === 'ERROR' ? [`${service}: ${message} ${subject} ${error?.message ?? ''}`] : [];
+  });
+  return [...new Set(told)].join('\n');
+}
+
+/** The object is empty until the suite starts. Faults end with the test that injected them. */
 export function useRehearsal({ timeScale = QUICK, ...options }: RehearsalOptions = {}): Rehearsed {
   const stack = {} as Rehearsed;
   const cleanups: (() => unknown)[] = [];
@@ -38,11 +47,7 @@ export function useRehearsal({ timeScale = QUICK, ...options }: RehearsalOptions
   const until = <Seen>(look: () => Seen | Promise<Seen>) => vi.waitUntil(look, patience) as Promise<NonNullable<Seen>>;
 
   beforeAll(async () => {
-    const onLog = (line: string): void => {
-      logs.push(line);
-      // A crawl that lacks a grant only stalls, and its test would say no more than that it timed out.
-      if (line.startsWith('AccessDenied')) console.error(line);
-    };
+    const onLog = (line: string): void => void logs.push(line);
     const rehearsal = await startRehearsal({ allowCidrs: ['127.0.0.0/8'], timeScale, onLog, ...options });
     cleanups.push(rehearsal.stop);
     const api = createClient({ baseUrl: rehearsal.url, apiKey: rehearsal.apiKey });
@@ -61,6 +66,12 @@ export function useRehearsal({ timeScale = QUICK, ...options }: RehearsalOptions
       },
       variable: (name) => variableOf(rehearsal, name),
     } satisfies Rehearsed);
+  });
+  beforeEach(({ onTestFailed }) => {
+    const from = logs.length;
+    // A crawl in trouble only stalls, and its test would say no more than that it timed out.
+    onTestFailed(() => console.error(troubleIn(logs.slice(from))));
+    return () => stack.faults.clear();
   });
   afterAll(async () => {
     for (const cleanup of cleanups.toReversed()) await cleanup();

@@ -17,7 +17,7 @@ export type Forward = (body?: string) => Promise<Answer>;
 /** Answers an allowed call in its server's place, or gives undefined to leave it alone. */
 export type Fault = (call: Call, forward: Forward) => Promise<Answer> | Answer | undefined;
 
-export interface Proxy extends AsyncDisposable {
+export interface AwsProxy extends AsyncDisposable {
   origins: Record<Service, string>;
   /** New credentials for a function, and the endpoints to use them at. */
   envFor(caller: string): Record<string, string>;
@@ -52,7 +52,7 @@ async function relay(server: string, agent: Agent, sent: Sent, body: Buffer | st
   };
 }
 
-export async function startProxy({ servers, deployment, authority, onLog }: ProxySettings): Promise<Proxy> {
+export async function startProxy({ servers, deployment, authority, onLog }: ProxySettings): Promise<AwsProxy> {
   const started = new AsyncDisposableStack();
   const agent = started.adopt(new Agent({ keepAlive: true, timeout: 4_000 }), (made) => made.destroy());
   const holders: (Credentials & { caller: string })[] = [];
