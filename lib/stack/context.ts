@@ -1,5 +1,5 @@
-import { RemovalPolicy } from 'aws-cdk-lib';
-import { Domain } from 'aws-cdk-lib/aws-opensearchservice';
+import { RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { Domain, type IDomain } from 'aws-cdk-lib/aws-opensearchservice';
 import type { Construct } from 'constructs';
 import type { GossamerProps } from './props.ts';
 import { refuse } from './refuse.ts';
@@ -9,8 +9,15 @@ const REMOVAL_POLICIES = new Map([
   ['retain', RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE],
   ['destroy', RemovalPolicy.DESTROY],
 ]);
-/** The CDK reads the domain's name, and so its ARN, from a host name of this form. */
-const DOMAIN_ENDPOINT = /^(?:https:\/\/)?((?:search|vpc)-[a-z0-9-]+-[a-z0-9]+\.[a-z0-9.-]+)\/?$/;
+const DOMAIN_ENDPOINT = /^(?:https:\/\/)?((?:search|vpc)-([a-z0-9-]+)-[a-z0-9]+\.[a-z0-9.-]+)\/?$/;
+
+/** `Domain.fromDomainEndpoint` takes the host's `search-` for a part of the name, and so grants rights on no domain. */
+function importDomain(scope: Construct, endpoint: string): IDomain | undefined {
+  const [, domainEndpoint, resourceName] = DOMAIN_ENDPOINT.exec(endpoint) ?? [];
+  if (!domainEndpoint) return undefined;
+  const domainArn = Stack.of(scope).formatArn({ service: 'es', resource: 'domain', resourceName });
+  return Domain.fromDomainAttributes(scope, 'SearchDomain', { domainArn, domainEndpoint });
+}
 
 export function stageFromContext({ node }: Construct): StageName {
   const stage = node.tryGetContext('stage') ?? 'dev';
@@ -38,17 +45,19 @@ export function propsFromContext(scope: Construct): GossamerProps {
   const list = (name: string): string[] | undefined =>
     read(name, 'a list', (given) => given.split(/[\s,]+/).filter(Boolean));
 
-  const endpoint = read(
+  const searchDomain = read(
     'searchEndpoint',
     "a domain's own endpoint, such as search-NAME-ID.REGION.es.amazonaws.com",
-    (given) => DOMAIN_ENDPOINT.exec(given)?.[1],
+    (given) => importDomain(scope, given),
   );
   const size = Object.entries({
     instanceType: text('searchInstanceType'),
     nodes: count('searchNodes'),
     volumeGiB: count('searchVolumeGiB'),
   }).filter(([, value]) => value !== undefined);
-  if (endpoint && size[0]) refuse('context value searchEndpoint', 'left out where a domain is sized', endpoint);
+  if (searchDomain && size.length > 0) {
+    refuse('context value searchEndpoint', 'left out where a domain is sized', searchDomain.domainEndpoint);
+  }
 
   return {
     fetcherConcurrency: count('fetcherConcurrency'),
@@ -58,9 +67,7 @@ export function propsFromContext(scope: Construct): GossamerProps {
       contactUrl: text('contactUrl'),
       minDelayMs: count('minDelayMs'),
     },
-    ...(endpoint
-      ? { searchDomain: Domain.fromDomainEndpoint(scope, 'SearchDomain', `https://${endpoint}`) }
-      : { searchSize: { ...defaults.searchSize, ...Object.fromEntries(size) } }),
+    ...(searchDomain ? { searchDomain } : { searchSize: { ...defaults.searchSize, ...Object.fromEntries(size) } }),
     searchIndex: text('searchIndex'),
     alarmEmail: text('alarmEmail'),
     alarmPagesPerHour: count('alarmPagesPerHour'),

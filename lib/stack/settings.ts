@@ -118,4 +118,16 @@ function checkReachable(domain: IDomain, region: string): void {
   if (itsRegion && !Token.isUnresolved(region) && itsRegion !== region) {
     refuse('searchDomain', `in the stack's region, ${region}`, itsRegion);
   }
+  // `Domain.fromDomainEndpoint` leaves `search-` in the name. The deploy would succeed, and each request be refused.
+  const { domainName } = domain;
+  if (
+    endpoint.startsWith('search-') &&
+    !Token.isUnresolved(domainName) &&
+    !endpoint.startsWith(`search-${domainName}-`)
+  ) {
+    throw new GossamerError(
+      'invalid',
+      `searchDomain's name, ${domainName}, is not that of its endpoint: import it with Domain.fromDomainAttributes and its ARN`,
+    );
+  }
 }

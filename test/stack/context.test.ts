@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { operatorFromEnv } from '../../lib/operator.ts';
 import { functionOf, propertiesOf, synth } from './synth.ts';
 
+const ENDPOINT = 'search-our-logs-abc123.eu-west-1.es.amazonaws.com';
 const operatorOf = (template, name) => operatorFromEnv(functionOf(template, name).Environment.Variables);
 
 it('allows no private address by default', () => {
@@ -30,13 +31,61 @@ it('sets the limit on fetchers and the name of the index', () => {
   expect(functionOf(template, 'Indexer').Environment.Variables.GOSSAMER_SEARCH_INDEX).toBe('docs');
 });
 
+it('gives dev one small node, and prod three nodes in three zones', () => {
+  const clusterOf = (stage) => propertiesOf(synth({ stage }), 'AWS::OpenSearchService::Domain')[0].ClusterConfig;
+  expect(clusterOf(undefined)).toMatchObject({ InstanceCount: 1, InstanceType: 't3.small.search' });
+  expect(clusterOf('prod')).toMatchObject({
+    InstanceCount: 3,
+    ZoneAwarenessEnabled: true,
+    ZoneAwarenessConfig: { AvailabilityZoneCount: 3 },
+    MultiAZWithStandbyEnabled: false,
+  });
+});
+
+it("lays a stage's own value over the common one, and both over its defaults", () => {
+  const context = { logRetention: 7, 'prod:logRetention': 365, searchVolumeGiB: 80 };
+  synth(context).allResourcesProperties('AWS::Logs::LogGroup', { RetentionInDays: 7 });
+  const prod = synth({ ...context, stage: 'prod' });
+  prod.allResourcesProperties('AWS::Logs::LogGroup', { RetentionInDays: 365 });
+  prod.hasResourceProperties('AWS::OpenSearchService::Domain', {
+    ClusterConfig: { InstanceCount: 3 },
+    EBSOptions: { VolumeSize: 80 },
+  });
+});
+
+it('uses a domain that exists, even in a stage that has a size of its own', () => {
+  const template = synth({ stage: 'prod', searchEndpoint: ENDPOINT, searchIndex: 'docs' });
+  template.resourceCountIs('AWS::OpenSearchService::Domain', 0);
+  expect(functionOf(template, 'Api').Environment.Variables.GOSSAMER_SEARCH_ENDPOINT).toBe(`https://${ENDPOINT}`);
+  expect(JSON.stringify(propertiesOf(template, 'AWS::IAM::Policy', 'Indexer'))).toContain(':domain/our-logs/docs');
+});
+
+it('empties and deletes the table and the bucket if told to', () => {
+  const template = synth({ removalPolicy: 'destroy' });
+  template.hasResource('AWS::DynamoDB::Table', { DeletionPolicy: 'Delete' });
+  template.hasResource('AWS::S3::Bucket', { DeletionPolicy: 'Delete' });
+  template.resourceCountIs('Custom::S3AutoDeleteObjects', 1);
+});
+
 it.each([
   [{ fetcherConcurrency: 1 }, /fetcherConcurrency must be a whole number from 2 to 1000/],
   [{ fetcherConcurrency: 'many' }, /fetcherConcurrency must be a whole number/],
   [{ allowPrivate: 'maybe' }, /allowPrivate must be true or false/],
-  [{ allowCidrs: '127.1.0.0' }, /must be an address range/],
-  [{ contactUrl: 'me' }, /must be an http, https or mailto URL/],
+  [{ allowCidrs: '127.1.0.0/99' }, /^allowCidrs must be an address, or a range/],
+  [{ contactUrl: 'me' }, /^contactUrl must be an http, https or mailto URL/],
   [{ searchIndex: 'Pages/*' }, /searchIndex must be/],
+  [{ stage: 'production' }, /stage must be dev, stage or prod/],
+  [{ searchNodes: 2 }, /nodes must be 1, or 3 and more/],
+  [{ searchInstanceType: 'm6g.large' }, /such as m6g.large.search/],
+  [{ searchVolumeGiB: 101 }, /volumeGiB of t3.small.search must be a whole number from 10 to 100/],
+  [{ searchEndpoint: 'search.example.com' }, /searchEndpoint must be a domain's own endpoint/],
+  [{ searchEndpoint: ENDPOINT, searchNodes: 3 }, /left out where a domain is sized/],
+  [{ searchEndpoint: ENDPOINT.replace('search', 'vpc') }, /give one with a public endpoint/],
+  [{ alarmEmail: 'a@example.com,b@example.com' }, /alarmEmail must be one address/],
+  [{ alarmPagesPerHour: 0 }, /alarmPagesPerHour must be a whole number from 1/],
+  [{ runbookUrl: 'https://example.com/runbook#top' }, /runbookUrl must be an http or https URL/],
+  [{ logRetention: 31 }, /logRetention must be one of 1, 3, 5, 7, 14, 30, 60/],
+  [{ removalPolicy: 'keep' }, /removalPolicy must be retain or destroy/],
 ])('refuses %j at synth, and says what it should be', (context, message) => {
   expect(() => synth(context)).toThrow(message);
 });

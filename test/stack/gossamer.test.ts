@@ -88,11 +88,46 @@ describe('the functions', () => {
 
   it('keep the key and the index from the fetcher, and writes to the index from the API', () => {
     expect(actionsOf(template, 'Fetcher').filter((action) => /^(es|secretsmanager):/.test(action))).toEqual([]);
-    expect(actionsOf(template, 'Api').filter((action) => action.startsWith('es:'))).toEqual(['es:ESHttpGet']);
+    const [{ PolicyDocument }] = propertiesOf(template, 'AWS::IAM::Policy', 'ApiRole');
+    const onDomain = PolicyDocument.Statement.filter(({ Action }) => /\bes:/.test(String(Action)));
+    const paths = onDomain.flatMap(({ Resource }) => Resource).map((arn) => arn['Fn::Join'][1].at(-1));
+    expect(paths).toEqual([expect.stringMatching(/\/_search$/)]);
   });
 });
 
 describe('the stores', () => {
+  // A changed id makes CloudFormation create an empty resource in place of the one that holds the data.
+  it('keep their logical ids in every stage', () => {
+    const stateful = /DynamoDB::Table|S3::Bucket$|Service::Domain|SQS::Queue$|::Secret$|::RestApi|SNS::Topic$|KMS::Key/;
+    for (const stage of ['dev', 'stage', 'prod']) {
+      const resources = Object.entries<{ Type }>(synth({ stage }).toJSON().Resources);
+      expect(
+        resources
+          .filter(([, { Type }]) => stateful.test(Type))
+          .map(([id]) => id)
+          .sort(),
+      ).toEqual([
+        'GossamerAlarmsKey2D1BAFEC',
+        'GossamerAlarmsTopicBCAF2E10',
+        'GossamerApiGateway4E8131AD',
+        'GossamerApiKey2ED4336A',
+        'GossamerArchiveBucketBDC60012',
+        'GossamerDocumentsDeadLettersB5EBF37B',
+        'GossamerDocumentsQueueAEA619DB',
+        'GossamerSearchDomain07F76F64',
+        'GossamerStateTable0E58BE55',
+        'GossamerTurnsDeadLetters31F53F9B',
+        'GossamerTurnsQueue2B8435EB',
+      ]);
+    }
+  });
+
+  it('can be restored to a point in time', () => {
+    template.hasResourceProperties('AWS::DynamoDB::Table', {
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+    });
+  });
+
   it('index due times by shard, with keys only', () => {
     template.hasResourceProperties('AWS::DynamoDB::Table', {
       BillingMode: 'PAY_PER_REQUEST',
@@ -133,8 +168,19 @@ describe('the API', () => {
     expect(functionOf(template, 'Api').Timeout).toBeLessThan(29);
   });
 
-  it('has a generated key, and outputs that give its URL and the command for the key', () => {
+  it('is throttled', () => {
+    template.hasResourceProperties('AWS::ApiGateway::Stage', {
+      MethodSettings: [{ ResourcePath: '/*', ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200 }],
+    });
+  });
+
+  it('has a generated key, and outputs that give its URL, the command for the key, the dashboard and the topic', () => {
     template.hasResourceProperties('AWS::SecretsManager::Secret', { GenerateSecretString: { PasswordLength: 40 } });
-    expect(Object.keys(template.findOutputs('*'))).toEqual(['ApiUrl', 'ApiKeyCommand']);
+    expect(Object.keys(template.findOutputs('*'))).toEqual([
+      'ApiUrl',
+      'ApiKeyCommand',
+      'DashboardUrl',
+      'AlarmTopicArn',
+    ]);
   });
 });

@@ -1,13 +1,16 @@
 import { App } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import settings from '../../cdk.json' with { type: 'json' };
-import { propsFromContext } from '../../lib/stack/context.ts';
 import { GossamerStack } from '../../lib/stack/stack.ts';
 
 /** The project's own stack, with its functions left unbundled. */
-export function synth(context = {}) {
+export function stackOf(context = {}) {
   const app = new App({ context: { ...settings.context, 'aws:cdk:bundling-stacks': [], ...context } });
-  return Template.fromStack(new GossamerStack(app, 'Test', propsFromContext(app.node)));
+  return new GossamerStack(app, 'Test');
+}
+
+export function synth(context = {}) {
+  return Template.fromStack(stackOf(context));
 }
 
 export function propertiesOf(template, type, part = '') {
