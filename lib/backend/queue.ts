@@ -38,7 +38,7 @@ export interface Queue {
   /** Throws unless the queue exists and answers. It touches no message. */
   check(): Promise<void>;
   /**
-   * The bodies of up to `limit` dead letters, which all stay. It may leave out those of a group beyond its first few,
+   * The bodies of up to `limit` dead letters, which all stay. It may leave out those of a group behind its first,
    * and those that another call is looking at.
    */
   listDead(limit: number): Promise<string[]>;

@@ -79,6 +79,7 @@ describeOnBothBackends('steering', (product) => {
     const [{ host, url }] = sites;
     await api.updateHost(host, { delay_ms: 3_600_000 });
     await expectToFallSilent(sites);
+    await until(async () => (await api.getHost(host)).state === 'waiting');
     expect(await api.getHost(host)).toMatchObject({
       delay_ms: 3_600_000,
       state: 'waiting',

@@ -54,7 +54,7 @@ export interface Product {
   crawl(seeds: string | string[], settings?: Settings): Promise<Finished>;
   pages(crawl: Crawl, query?: PageFilter & { limit?: number }): Promise<Page[]>;
   /** Behind the product's back. It is the whole suite's index. */
-  deleteIndex(): Promise<unknown>;
+  deleteIndex(): Promise<void>;
 }
 
 type Cleanups = (() => unknown)[];
@@ -70,7 +70,7 @@ function openEmbedded(cleanups: Cleanups): Opened {
 async function openAws(cleanups: Cleanups, searchUrl: string): Promise<Opened> {
   const aws = await startLocalAws();
   const index = `test-${randomUUID()}`;
-  const deleteIndex = () => fetch(`${searchUrl}/${index}`, { method: 'DELETE' });
+  const deleteIndex = async () => void (await fetch(`${searchUrl}/${index}`, { method: 'DELETE' }));
   cleanups.push(aws.stop, deleteIndex);
   const search = { GOSSAMER_SEARCH_ENDPOINT: searchUrl, GOSSAMER_SEARCH_INDEX: index };
   return { backend: openAwsBackend({ ...aws.env, ...(await createResources(aws)), ...search }), deleteIndex };
