@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { messageOf } from '../../lib/errors.ts';
 import { startLocalAws } from '../support/local-aws.ts';
 import { attachDomains } from './domain.ts';
-import { createFunctions } from './functions.ts';
+import { createFunctions, type Functions } from './functions.ts';
 import { createGateway } from './gateway.ts';
 import type { Responder } from './http.ts';
 import { type Authority, createAuthority } from './iam/authority.ts';
@@ -31,6 +31,7 @@ export interface Backstage extends Pick<AwsProxy, 'faults' | 'credentials'> {
   template: Template;
   deployment: Deployment;
   authority: Authority;
+  functions: Functions;
 }
 
 interface Deployed {
@@ -90,6 +91,7 @@ export async function deploy(assembly: Assembly, site: Site): Promise<Deployed> 
     template: assembly.template,
     deployment,
     authority,
+    functions,
     faults: proxy.faults,
     credentials: proxy.credentials,
   };

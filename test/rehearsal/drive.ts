@@ -101,9 +101,10 @@ export const STEPS: Step[] = [
       const web = await serveKnownWeb(stack, (path) => path === '/12' && gate.promise);
       async function resultsOf(crawl: string): Promise<object[]> {
         const { items } = await api.search({ q: `${web.word} thread`, crawl_id: [crawl], limit: 100 });
-        // A score depends on what else the index holds.
-        return items.map(({ crawl_id, score, ...hit }) => hit);
+        return items.map(({ crawl_id, ...hit }) => hit);
       }
+      // Scores, and so the order, depend on what else the index holds, which is not the same before and after.
+      const unranked = (hits: object[]): string[] => hits.map((hit) => JSON.stringify({ ...hit, score: 0 })).sort();
       gate.resolve();
       const undisturbed = await web.start();
       await web.expectExact(undisturbed);
@@ -120,8 +121,9 @@ export const STEPS: Step[] = [
       const { id } = await api.startReindex();
       await stack.until(async () => (await api.getReindex(id)).status === 'completed');
       expect(expected).toHaveLength(web.size);
-      expect(await resultsOf(disturbed.id)).toEqual(expected);
-      expect(await resultsOf(undisturbed.id)).toEqual(expected);
+      const rebuilt = await resultsOf(disturbed.id);
+      expect(unranked(rebuilt)).toEqual(unranked(expected));
+      expect(rebuilt).toEqual(await resultsOf(undisturbed.id));
     },
   ],
 ];
