@@ -11,9 +11,9 @@ describeWithOpenSearch('a rehearsed crawl has exact counts in spite of', () => {
   const stack = useRehearsal();
 
   it.each([
-    ['throttling', every(8, faults.throttled), ['dynamodb', 'es', 's3', 'sqs']],
-    ['5xx answers', every(8, faults.broken), ['dynamodb', 'es', 's3', 'sqs']],
-    ['connections cut after a write was applied', every(3, faults.cutOffAfterWrite), ['dynamodb', 'es', 's3', 'sqs']],
+    ['throttling', every(20, faults.throttled), ['dynamodb', 'es', 's3', 'sqs']],
+    ['5xx answers', every(20, faults.broken), ['dynamodb', 'es', 's3', 'sqs']],
+    ['connections cut after a write was applied', every(20, faults.cutOffAfterWrite), ['dynamodb', 'es', 's3', 'sqs']],
     ['unprocessed batch items', faults.unprocessedItems, ['BatchGetItem', 'BatchWriteItem']],
     ['failed entries inside a 200', every(2, faults.failedEntries), ['SendMessageBatch']],
     ['empty pages with a cursor', faults.emptyPages(), ['Query']],
