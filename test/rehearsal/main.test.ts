@@ -14,7 +14,7 @@ async function refusalOf(...args) {
 it.each([
   [['--prot', '80'], "unknown option '--prot'"],
   [['--port', '70000'], 'from 0 to 65535'],
-  [['--allow-cidr', '127.0.0.0/33'], 'must be an address range'],
+  [['--allow-cidr', '127.0.0.0/33'], 'must be an address, or a range'],
 ])('refuses %j in one line', async (args, message) => {
   expect(await refusalOf(...args)).toEqual({ code: 2, stdout: '', lines: [expect.stringContaining(message)] });
 });
