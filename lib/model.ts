@@ -27,10 +27,16 @@ export interface CrawlSettings {
   render: 'auto' | 'never' | 'always';
   sitemaps: boolean;
   max_bytes: number;
+  /** By origin, with names in lower case. Secret: never shown, archived or logged. */
+  headers: Record<string, Record<string, string>>;
+  content_selector: string | null;
+  ignore_selectors: string[];
 }
 
-export interface Crawl extends CrawlSettings {
+export interface Crawl extends Omit<CrawlSettings, 'headers'> {
   id: string;
+  /** The origins that have `headers`. */
+  header_origins: string[];
   status: CrawlStatus;
   run: number;
   created_at: string;
@@ -60,6 +66,19 @@ export interface Page {
   indexed: boolean;
   versions: number;
   fetched_at: string | null;
+}
+
+/** How a URL was reached, or why it was not. */
+export interface Explanation {
+  /** Normalised. */
+  url: string;
+  /** `unseen` for a URL that never became a page. */
+  status: PageStatus | 'unseen';
+  reason: string | null;
+  /** The rule, and the setting that would let the URL in. */
+  message: string;
+  /** From a seed to the URL. Empty where no link to it was found. */
+  path: string[];
 }
 
 export interface List<T> {

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { GossamerError } from './errors.ts';
+import { parseHostPattern } from './web/url.ts';
 
 /** Settings of whoever runs Gossamer. No request can change them. */
 export interface OperatorSettings {
@@ -7,6 +8,8 @@ export interface OperatorSettings {
   allowPrivate: boolean;
   /** Private ranges that requests may reach. */
   allowCidrs: string[];
+  /** Names, or `*.example.com`. No other host is asked for anything. Empty or missing means every host. */
+  approvedHosts?: string[];
   /** Named in the user agent, so that a site's owner can reach the operator. */
   contactUrl?: string;
   /** The lowest delay between requests to a host. Unset, it is 100 ms for public hosts and 0 for allowed private ones. */
@@ -17,6 +20,7 @@ export interface OperatorSettings {
 export const OPERATOR_NAMES = {
   allowPrivate: { flag: '--allow-private', variable: 'GOSSAMER_ALLOW_PRIVATE' },
   allowCidrs: { flag: '--allow-cidr', variable: 'GOSSAMER_ALLOW_CIDRS' },
+  approvedHosts: { flag: '--approved-host', variable: 'GOSSAMER_APPROVED_HOSTS' },
   contactUrl: { flag: '--contact-url', variable: 'GOSSAMER_CONTACT_URL' },
   minDelayMs: { flag: '--min-delay-ms', variable: 'GOSSAMER_MIN_DELAY_MS' },
 } as const satisfies Record<keyof OperatorSettings, { flag: string; variable: string }>;
@@ -27,10 +31,21 @@ const MAX_CONTACT_URL_LENGTH = 200;
 /** Throws `invalid`, naming flag and variable, for a value that makes no sense. An empty variable counts as unset. */
 export function operatorFromEnv(env: Record<string, string | undefined>): OperatorSettings {
   const typed = (setting: keyof OperatorSettings): string => env[OPERATOR_NAMES[setting].variable]?.trim() ?? '';
-  const ranges = typed('allowCidrs').split(/[\s,]+/);
+  const list = (setting: keyof OperatorSettings, parse: (item: string) => string): string[] => [
+    ...new Set(
+      typed(setting)
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map(parse),
+    ),
+  ];
+  const approvedHosts = list('approvedHosts', parseApprovedHost);
+  // A list of bare commas, as unset shell variables leave, must not approve every host.
+  if (typed('approvedHosts') && approvedHosts.length === 0) parseApprovedHost(typed('approvedHosts'));
   return {
     allowPrivate: parseAllowPrivate(typed('allowPrivate')),
-    allowCidrs: [...new Set(ranges.filter(Boolean).map(parseCidr))],
+    allowCidrs: list('allowCidrs', parseCidr),
+    ...(approvedHosts.length > 0 && { approvedHosts }),
     ...(typed('contactUrl') && { contactUrl: parseContactUrl(typed('contactUrl')) }),
     ...(typed('minDelayMs') && { minDelayMs: parseMinDelay(typed('minDelayMs')) }),
   };
@@ -63,6 +78,14 @@ function parseCidr(typed: string): string {
   const family = isIP(address);
   if (family && Number(bits) <= (family === 4 ? 32 : 128)) return typed;
   return refuse('allowCidrs', typed, 'an address, or a range such as 10.1.0.0/16');
+}
+
+function parseApprovedHost(typed: string): string {
+  try {
+    return parseHostPattern(typed);
+  } catch {
+    return refuse('approvedHosts', typed, 'a host name, an IP address or *.example.com, with no path');
+  }
 }
 
 function parseContactUrl(typed: string): string {

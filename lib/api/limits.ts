@@ -28,6 +28,12 @@ export const MAX_HOST_LENGTH = 255;
 export const MAX_ALLOWED_HOSTS = 1_000;
 export const MAX_GLOBS = 100;
 export const MAX_GLOB_LENGTH = 250;
+export const MAX_SELECTORS = 50;
+export const MAX_SELECTOR_LENGTH = 500;
+export const MAX_HEADER_ORIGINS = 100;
+/** For one origin, as is the next. Servers refuse much more. */
+export const MAX_HEADERS = 20;
+export const MAX_HEADER_BYTES = 8_000;
 
 /** In base64 this still fits Lambda's 6 MB for a request. */
 export const MAX_REQUEST_BYTES = 4_000_000;

@@ -1,9 +1,13 @@
 import { z } from '@hono/zod-openapi';
 import { GossamerError } from '../errors.ts';
 import type { CrawlSettings } from '../model.ts';
+import type { OperatorSettings } from '../operator.ts';
+import { createAddressRules } from '../web/address.ts';
+import { hostApproval } from '../web/approved.ts';
 import { hostMatcher, hostOf, parseHostPattern, parseSeed } from '../web/url.ts';
 import { ApiError } from './error.ts';
 import { fields, listOf, mustBe, oneOf, parseField, text, wholeNumber } from './fields.ts';
+import { checkHeaders, HeadersSchema } from './headers.ts';
 import {
   DEFAULT_SETTINGS,
   MAX_ALLOWED_HOSTS,
@@ -11,6 +15,8 @@ import {
   MAX_GLOBS,
   MAX_NAME_LENGTH,
   MAX_SEEDS,
+  MAX_SELECTOR_LENGTH,
+  MAX_SELECTORS,
   SETTING_RANGES,
 } from './limits.ts';
 
@@ -19,6 +25,7 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
 
 const string = z.string(mustBe('a string'));
 const glob = text(MAX_GLOB_LENGTH);
+const selector = text(MAX_SELECTOR_LENGTH);
 
 function ranged(field: keyof typeof SETTING_RANGES, description: string): z.ZodDefault<z.ZodInt> {
   const [least, most] = SETTING_RANGES[field];
@@ -49,19 +56,27 @@ export const SettingsSchema = fields({
     "The least time between two requests to a host. A longer Crawl-delay, or the operator's lowest delay, wins.",
   ),
   host_concurrency: ranged('host_concurrency', 'The most requests in flight to a host.'),
-  render: oneOf(['auto', 'never', 'always']).default(DEFAULT_SETTINGS.render).describe('Stored; has no effect yet.'),
+  render: oneOf(['auto', 'never', 'always'])
+    .default(DEFAULT_SETTINGS.render)
+    .describe('`auto` uses a browser only for pages that are empty shells without one.'),
   sitemaps: z
     .boolean(mustBe('true or false'))
     .default(DEFAULT_SETTINGS.sitemaps)
-    .describe('Stored; has no effect yet.'),
+    .describe('Read the sitemaps that robots.txt names, or else /sitemap.xml.'),
   max_bytes: ranged('max_bytes', 'The largest page, after content decoding.'),
+  headers: HeadersSchema,
+  content_selector: selector.nullable().default(null).describe('CSS: where the main content is.'),
+  ignore_selectors: listOf(selector, 0, MAX_SELECTORS).default([]).describe('CSS: what to leave out of the content.'),
 }).openapi('CrawlSettings');
 
 /** Normalises the seeds and hosts, and refuses a seed that could never be fetched. */
-export function checkSettings(
+export async function checkSettings(
   typed: z.output<typeof SettingsSchema>,
-  urlRefusal: (url: string) => string | undefined,
-): CrawlSettings {
+  operator: OperatorSettings,
+): Promise<CrawlSettings> {
+  const { urlRefusal } = createAddressRules(operator);
+  const hostRefusal = hostApproval(operator);
+  const headers = checkHeaders(typed.headers);
   const hosts = typed.allowed_hosts?.map((host, at) =>
     parseField(`allowed_hosts[${at}]`, () => parseHostPattern(host)),
   );
@@ -72,10 +87,12 @@ export function checkSettings(
     const url = parseField(field, () => parseSeed(seed));
     const refusal = urlRefusal(url);
     if (refusal) throw new ApiError(400, 'refused_address', `${field}: ${refusal}`);
+    const unapproved = hostRefusal(hostOf(url));
+    if (unapproved) throw new ApiError(400, 'refused_host', `${field}: ${unapproved}`);
     if (isAllowed && !isAllowed(hostOf(url))) {
       throw new GossamerError('invalid', `allowed_hosts leaves out the seed ${url}: add ${hostOf(url)} to it`);
     }
     return url;
   });
-  return { ...typed, seed_urls: [...new Set(seeds)], allowed_hosts: hosts ? [...new Set(hosts)] : null };
+  return { ...typed, headers, seed_urls: [...new Set(seeds)], allowed_hosts: hosts ? [...new Set(hosts)] : null };
 }

@@ -33,11 +33,17 @@ export function settingRows(crawl: Crawl): string[][] {
     ...(crawl.include.length > 0 ? [`only ${crawl.include.join(' ')}`] : []),
     ...(crawl.exclude.length > 0 ? [`not ${crawl.exclude.join(' ')}`] : []),
   ];
+  const content = [
+    ...(crawl.content_selector ? [`only ${crawl.content_selector}`] : []),
+    ...(crawl.ignore_selectors.length > 0 ? [`not ${crawl.ignore_selectors.join(', ')}`] : []),
+  ];
   const pace = `${count(crawl.host_concurrency, 'request')} at a time to a host`;
   return [
     ['scope', scope.join('; ')],
     ['limits', `${count(crawl.max_pages, 'page')}, ${count(crawl.max_depth, 'link')} deep`],
     ['pace', `${pace}, at least ${count(crawl.crawl_delay_ms)} ms apart, as robots.txt allows`],
+    ...(content.length > 0 ? [['content', content.join('; ')]] : []),
+    ...(crawl.header_origins.length > 0 ? [['headers', `sent to ${crawl.header_origins.join(', ')}`]] : []),
   ];
 }
 

@@ -11,6 +11,7 @@ export interface CommonOptions {
   json?: boolean;
   allowPrivate?: boolean;
   allowCidr?: string[];
+  approvedHost?: string[];
   contactUrl?: string;
   minDelayMs?: string;
 }
@@ -54,10 +55,11 @@ export function apiKeyFromEnv(): string | undefined {
 }
 
 function operatorFlags(options: CommonOptions): Record<keyof OperatorSettings, true | string[]> {
-  const { allowPrivate, allowCidr = [], contactUrl = [], minDelayMs = [] } = options;
+  const { allowPrivate, allowCidr = [], approvedHost = [], contactUrl = [], minDelayMs = [] } = options;
   return {
     allowPrivate: allowPrivate || [],
     allowCidrs: allowCidr,
+    approvedHosts: approvedHost,
     contactUrl: [contactUrl].flat(),
     minDelayMs: [minDelayMs].flat(),
   };
@@ -73,6 +75,7 @@ export function operatorArguments(options: CommonOptions): string[] {
 
 /** A flag wins over its environment variable. */
 export function operatorOf(options: CommonOptions): OperatorSettings {
+  if (options.approvedHost?.some((host) => !host.trim())) throw usageError('--approved-host is empty: name a host');
   const env = { ...process.env };
   for (const [setting, values] of Object.entries(operatorFlags(options))) {
     if (String(values)) env[OPERATOR_NAMES[setting as keyof OperatorSettings].variable] = String(values);

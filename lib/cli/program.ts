@@ -24,6 +24,7 @@ export async function runProgram(args: string[]): Promise<void> {
     .option('--json', 'print results as JSON')
     .option('--allow-private', 'let requests reach loopback and private addresses')
     .option('--allow-cidr <cidr>', 'let requests reach this private range (repeatable)', collect)
+    .option('--approved-host <host>', 'ask no other host for anything; a name or *.example.com (repeatable)', collect)
     .option('--contact-url <url>', "where a site's owner can reach you; it goes in the user agent")
     .option('--min-delay-ms <n>', 'the lowest delay that a crawl gets (default: 100, and 0 for private hosts)')
     .addHelpText('after', examples('crawl https://example.com/docs/ --scope path', 'search "rate limits"'));
@@ -43,7 +44,7 @@ function addCrawling(program: Command): void {
     .command('crawl')
     .description('crawl from one or more URLs')
     .argument('[url...]', 'where to start')
-    .option('--seeds <file>', 'a file of more URLs, one a line')
+    .option('--seeds <file>', 'a text or CSV file of more URLs')
     .option('--name <name>', 'a name to use in place of the id')
     .option('--scope <scope>', `host, or path to keep to each seed's folder ${usual('scope')}`)
     .option('--allowed-hosts <hosts>', "names or *.example.com, with commas (default: the seeds' hosts)", collect)
@@ -54,8 +55,19 @@ function addCrawling(program: Command): void {
     .option('--delay-ms <n>', `the least time between requests to a host ${usual('crawl_delay_ms')}`, wholeNumber)
     .option('--host-concurrency <n>', `the most requests in flight to a host ${usual('host_concurrency')}`, wholeNumber)
     .option('--max-bytes <n>', `the largest page ${usual('max_bytes')}`, wholeNumber)
-    .option('--render <when>', `auto, never or always; stored, with no effect yet ${usual('render')}`)
-    .option('--no-sitemaps', 'do not read sitemaps; stored, with no effect yet')
+    .option(
+      '--render <when>',
+      `use a browser: never, always, or auto for pages that are empty without one ${usual('render')}`,
+    )
+    .option('--no-sitemaps', 'do not read sitemaps')
+    .option(
+      '--header <header>',
+      `"Name: value" for the seeds' origins, "https://host Name: value", or @FILE with one a line (repeatable)`,
+      collect,
+    )
+    .option('--content-selector <css>', 'where the main content is (default: found by itself)')
+    .option('--ignore-selector <css>', 'leave these elements out of the content (repeatable)', collect)
+    .addOption(new Option('--ignore-selectors <css>').argParser(collect).hideHelp())
     .option('--detach', 'with --api: start the crawl and return at once')
     .addHelpText('after', examples('crawl example.com --max-pages 100', 'crawl http://localhost:3000 --allow-private'))
     .action(lazily(async () => (await import('./commands/crawl.ts')).crawl));

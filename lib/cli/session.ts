@@ -19,7 +19,13 @@ export interface Session {
 }
 
 /** The API's fields as the command line spells them, where that is not the field with dashes. */
-const SPELLINGS: Record<string, string> = { crawl_delay_ms: '--delay-ms', crawl_id: '--crawl', q: 'The query' };
+const SPELLINGS: Record<string, string> = {
+  crawl_delay_ms: '--delay-ms',
+  crawl_id: '--crawl',
+  headers: '--header',
+  ignore_selectors: '--ignore-selector',
+  q: 'The query',
+};
 const ARGUMENTS = /^(?:seed_urls\[\d+\]|url): /;
 const LEADING_FIELD = /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | must be | is required| leaves out )/;
 

@@ -14,12 +14,13 @@ export const MAX_LIST_CHARACTERS = 2_000_000;
 const CRAWLS_AT_ONCE = 20;
 
 async function viewOf({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> {
-  const settings = await readSettings(backend.blobs, crawl);
+  const { headers = {}, ...settings } = await readSettings(backend.blobs, crawl);
   const live = crawl.finishedAt === undefined ? await quickTally(backend.table, crawl.id) : undefined;
   const { counts, reasons } = live ?? crawl.tally ?? emptyTally();
   return {
     id: crawl.id,
     ...settings,
+    header_origins: Object.keys(headers),
     status: crawl.status,
     run: crawl.run,
     created_at: new Date(crawl.createdAt).toISOString(),

@@ -64,6 +64,7 @@ export function propsFromContext(scope: Construct): GossamerProps {
     operator: {
       allowPrivate: flag('allowPrivate'),
       allowCidrs: list('allowCidrs'),
+      approvedHosts: list('approvedHosts'),
       contactUrl: text('contactUrl'),
       minDelayMs: count('minDelayMs'),
     },

@@ -37,6 +37,7 @@ export type FailureReason =
   | 'connection'
   | 'unreadable'
   | 'private_address'
+  | 'blocked'
   | 'too_large'
   | 'content_type'
   | 'aborted';

@@ -3,6 +3,7 @@ import type { SecureContext } from 'node:tls';
 import { messageOf } from '../errors.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { createAddressRules, isPublicAddress } from './address.ts';
+import { hostApproval } from './approved.ts';
 import type { WebClient, WebFailure, WebRequest, WebResponse } from './client.ts';
 import { connected, createTlsContext, startConnecting } from './connect.ts';
 import { createDnsCache, type Resolve } from './dns.ts';
@@ -32,6 +33,7 @@ interface Progress {
 
 export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, resolve }: WebClientOptions): WebClient {
   const rules = createAddressRules(operator);
+  const hostRefusal = hostApproval(operator);
   const addressesOf = createDnsCache({ resolve });
   const agent = userAgent(operator);
   const pool = createSocketPool();
@@ -64,6 +66,8 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
     const refusal = rules.urlRefusal(request.url);
     if (refusal) throw new RequestFailure('private_address', refusal);
     const url = new URL(request.url);
+    const unapproved = hostRefusal(url.hostname);
+    if (unapproved) throw new RequestFailure('blocked', unapproved);
     const text = formatRequest(url, agent, request.headers);
 
     const socket = await socketFor(url, progress);

@@ -47,6 +47,9 @@ function createSettings(random: Random, sites: Sites, isRelay: boolean): CrawlSe
     render: 'never',
     sitemaps: false,
     max_bytes: 1_000_000,
+    headers: {},
+    content_selector: null,
+    ignore_selectors: [],
   };
 }
 

@@ -3,7 +3,6 @@ import { getCrawl, listCrawls } from '../../crawl/crawls.ts';
 import { createCrawl } from '../../crawl/create.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import type { OperatorSettings } from '../../operator.ts';
-import { createAddressRules } from '../../web/address.ts';
 import { CrawlSchema, failures, json, listSchema } from '../answers.ts';
 import type { App } from '../app.ts';
 import { fields, paging, text } from '../fields.ts';
@@ -48,10 +47,8 @@ const read = createRoute({
 });
 
 export function addCrawlRoutes(app: App, runtime: Runtime, operator: OperatorSettings): void {
-  const rules = createAddressRules(operator);
-
   app.openapi(create, async (c) => {
-    const settings = checkSettings(c.req.valid('json'), rules.urlRefusal);
+    const settings = await checkSettings(c.req.valid('json'), operator);
     const crawl = await createCrawl(runtime, settings, c.req.valid('header')['Idempotency-Key']);
     return c.json(crawl, 201, { location: `${c.env?.basePath ?? ''}${create.path}/${crawl.id}` });
   });

@@ -3,6 +3,7 @@ import { MAX_SEEDS } from '../../api/limits.ts';
 import type { CrawlSettings } from '../../model.ts';
 import { refOf, seedsOf, settingRows } from '../describe.ts';
 import { follow } from '../follow.ts';
+import { headersFrom } from '../headers.ts';
 import { commandLine } from '../invocation.ts';
 import { type CommonOptions, refuseDetachInFolder, usageError } from '../options.ts';
 import { readSeeds } from '../seeds.ts';
@@ -22,12 +23,17 @@ interface CrawlOptions
   delayMs?: number;
   hostConcurrency?: number;
   maxBytes?: number;
+  header?: string[];
+  contentSelector?: string;
+  ignoreSelector?: string[];
+  /** The API's spelling of the same flag. */
+  ignoreSelectors?: string[];
   detach?: boolean;
 }
 
 export async function crawl(options: CrawlOptions, urls: string[]): Promise<void> {
   refuseDetachInFolder(options);
-  const settings = settingsOf(options, await seedsFrom(urls, options));
+  const settings = await settingsOf(options, await seedsFrom(urls, options));
 
   const start = async (session: Session): Promise<void> => {
     if (session.folder) await refuseToRuinCrawls(session.folder);
@@ -54,7 +60,7 @@ async function seedsFrom(urls: string[], options: CrawlOptions): Promise<string[
   return seeds;
 }
 
-function settingsOf(options: CrawlOptions, seeds: string[]): NewCrawl {
+async function settingsOf(options: CrawlOptions, seeds: string[]): Promise<NewCrawl> {
   return {
     seed_urls: seeds,
     name: options.name,
@@ -69,5 +75,8 @@ function settingsOf(options: CrawlOptions, seeds: string[]): NewCrawl {
     render: options.render,
     sitemaps: options.sitemaps,
     max_bytes: options.maxBytes,
+    headers: options.header && (await headersFrom(options.header, seeds)),
+    content_selector: options.contentSelector,
+    ignore_selectors: [...(options.ignoreSelector ?? []), ...(options.ignoreSelectors ?? [])],
   };
 }
