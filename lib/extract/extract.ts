@@ -1,31 +1,51 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { decodeText } from './encoding.ts';
+import { languageTag } from './language.ts';
 import { charsetOf, type ReadableType, SNIFF_CHARS, sniffType } from './media-type.ts';
+import { looksMissing } from './missing.ts';
 import type { ExtractedPage, PageSource } from './page.ts';
-import { type Reading, readHtml } from './read-html.ts';
+import { type HtmlOptions, type Reading, readHtml } from './read-html.ts';
 import { readMarkdown } from './read-markdown.ts';
 import { readPlainText } from './read-plain-text.ts';
 import { clipLine, printable } from './strings.ts';
 
 export const MAX_TITLE_CHARS = 300;
 
-/** Undefined where the bytes prove to be of no readable type. No input makes it throw. */
-export function extractPage(source: PageSource): ExtractedPage | undefined {
-  const { url, body, contentType } = source;
-  const fileName = fileNameOf(url);
-  const start = decodeText(body.subarray(0, SNIFF_CHARS), charsetOf(contentType), false);
-  const mediaType = sniffType(contentType, fileName, start);
-  if (!mediaType) return undefined;
-  const page = read(source, mediaType);
-  return { mediaType, ...page, title: clipLine(page.title || fileName, MAX_TITLE_CHARS) };
+/**
+ * The part of `extractDocument` that loads nothing: no PDF, no selectors and no language from the text.
+ * Undefined where the bytes prove not to be HTML or text. It throws only a `RefusalError`, past a limit.
+ */
+export function extractPage(source: PageSource, findContent?: HtmlOptions['findContent']): ExtractedPage | undefined {
+  const mediaType = mediaTypeOf(source);
+  if (!mediaType || mediaType === 'application/pdf') return undefined;
+  return completePage(source, mediaType, read(source, mediaType, findContent));
 }
 
-function read({ url, body, contentType }: PageSource, mediaType: ReadableType): Reading {
+export function mediaTypeOf({ url, body, contentType }: PageSource): ReadableType | undefined {
+  const start = decodeText(body.subarray(0, SNIFF_CHARS), charsetOf(contentType), false);
+  return sniffType(contentType, fileNameOf(url), start);
+}
+
+/** Adds what is decided alike for every type. */
+export function completePage(source: PageSource, mediaType: ReadableType, reading: Reading): ExtractedPage {
+  const title = clipLine(reading.title, MAX_TITLE_CHARS);
+  return {
+    mediaType,
+    ...reading,
+    title: title || clipLine(fileNameOf(source.url), MAX_TITLE_CHARS),
+    language: reading.language ?? languageTag(source.contentLanguage),
+    looksMissing: !reading.isShell && looksMissing(title, reading.headings[0], reading.text),
+  };
+}
+
+function read(source: PageSource, mediaType: ReadableType, findContent: HtmlOptions['findContent']): Reading {
+  const { url, body, contentType } = source;
   const text = decodeText(body, charsetOf(contentType), mediaType.includes('html'));
   if (mediaType === 'text/plain') return readPlainText(text);
   if (mediaType === 'text/markdown') return readMarkdown(text, url);
   // XHTML is mostly served as HTML, and its `<script/>` must not swallow the page.
-  return readHtml(text, url, mediaType === 'application/xhtml+xml' || text.startsWith('<?xml'));
+  const isXhtml = mediaType === 'application/xhtml+xml' || text.startsWith('<?xml');
+  return readHtml(text, url, { isXhtml, findContent });
 }
 
 /** The last segment of the path, or the host where there is none. */

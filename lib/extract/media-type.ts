@@ -1,6 +1,6 @@
 /** Which reader a body gets. Imports nothing, because the fetcher asks at every answer's headers. */
 
-export type ReadableType = 'text/html' | 'application/xhtml+xml' | 'text/plain' | 'text/markdown';
+export type ReadableType = 'text/html' | 'application/xhtml+xml' | 'text/plain' | 'text/markdown' | 'application/pdf';
 
 const READABLE = new Map<string, ReadableType>([
   ['text/html', 'text/html'],
@@ -11,10 +11,23 @@ const READABLE = new Map<string, ReadableType>([
   ['text/markdown', 'text/markdown'],
   ['text/x-markdown', 'text/markdown'],
   ['text/x-web-markdown', 'text/markdown'],
+  ['application/pdf', 'application/pdf'],
+  ['application/x-pdf', 'application/pdf'],
+  ['application/acrobat', 'application/pdf'],
+  ['text/pdf', 'application/pdf'],
 ]);
 const UNKNOWN = new Set(['unknown/unknown', 'application/unknown', '*/*']);
 /** Servers give these to pages and to much else, so the body or its file name must speak for it. */
-const GENERIC = new Set(['application/octet-stream', 'binary/octet-stream', 'application/xml', 'text/xml']);
+const GENERIC = new Set([
+  'application/octet-stream',
+  'binary/octet-stream',
+  'application/binary',
+  'application/download',
+  'application/x-download',
+  'application/force-download',
+  'application/xml',
+  'text/xml',
+]);
 
 /** How many characters at the start of a body decide its type. */
 export const SNIFF_CHARS = 1445;
@@ -23,7 +36,8 @@ const ESSENCE = /^\s*([\w!#$%&'*+.^`|~-]+\/[\w!#$%&'*+.^`|~-]+)\s*(?:[;,]|\schar
 const CHARSET = /charset\s*=\s*["']?([\w.:-]+)/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the MIME Sniffing standard's binary data bytes
 const BINARY_BYTES = /[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]/g;
-const BINARY_SIGNATURE = /^(?:%PDF-|%!PS-|GIF8[79]a|.PNG\r\n)/;
+const BINARY_SIGNATURE = /^(?:%!PS-|GIF8[79]a|.PNG\r\n|\{\\rtf1)/;
+const PDF_START = /^\s*%PDF-\d/;
 const PROLOGUE = /^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*/;
 const DOCUMENT_START = /^<(?:!doctype\s+html|html)[\s>]/i;
 const FRAGMENT_START =
@@ -44,10 +58,15 @@ export function sniffType(contentType: string | null, fileName: string, start: s
   if (!mayBeReadable(contentType)) return undefined;
   const type = essenceOf(contentType);
   const declared = READABLE.get(type ?? '');
+  if (PDF_START.test(start)) return 'application/pdf';
   const isDeclaredHtml = declared === 'text/html' || declared === 'application/xhtml+xml';
   const markup = start.replace(PROLOGUE, '');
   const isHtml = DOCUMENT_START.test(markup) || ((isDeclaredHtml || !declared) && FRAGMENT_START.test(markup));
 
+  // A login or error page often answers in a PDF's place, and under its type.
+  if (declared === 'application/pdf') return isHtml ? 'text/html' : declared;
+  // Download scripts print warnings ahead of the file.
+  if (!DOCUMENT_START.test(markup) && /\.pdf$/i.test(fileName) && start.includes('%PDF-')) return 'application/pdf';
   if (!isHtml && isBinary(start)) return undefined;
   if (isDeclaredHtml || declared === 'text/markdown') return declared;
   if (/\.(?:md|markdown)$/i.test(fileName)) return 'text/markdown';

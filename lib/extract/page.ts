@@ -6,6 +6,12 @@ export interface PageSource {
   body: Uint8Array;
   /** The `Content-Type` header whole. */
   contentType: string | null;
+  /** The `Content-Language` header. */
+  contentLanguage?: string | null;
+  /** CSS for the main content of an HTML page. Where it matches nothing, the content is found as usual. */
+  contentSelector?: string | null;
+  /** CSS for what to leave out of an HTML page's content. Links there are still followed. */
+  ignoreSelectors?: string[];
 }
 
 export interface ExtractedPage {
@@ -24,4 +30,16 @@ export interface ExtractedPage {
   refreshTo: string | null;
   /** From the page's robots meta elements. With `nofollow` there, `links` is empty. */
   noindex: boolean;
+  /** The address that the page claims as its own, absolute and normalised. */
+  canonical: string | null;
+  /** An HTML page that is empty without a browser. */
+  isShell: boolean;
+  /** A short page that says that it does not exist. */
+  looksMissing: boolean;
+}
+
+export interface Refusal {
+  refused: 'content_type' | 'unreadable' | 'too_large';
+  /** One line for the user. */
+  message: string;
 }

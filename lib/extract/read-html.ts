@@ -1,17 +1,25 @@
+import type { Document } from 'domhandler';
 import { robotsDirectives } from '../web/robots-tag.ts';
 import { normaliseUrl } from '../web/url.ts';
-import { findMainContent } from './html/main-content.ts';
+import { findMainContent, type MainContent } from './html/main-content.ts';
 import { languageOf, readMetadata } from './html/metadata.ts';
 import { parseHtml } from './html/parse.ts';
+import { isShell } from './html/shell.ts';
 import { renderText } from './html/text.ts';
 import { baseUrlOf, parseRefresh, resolveLinks } from './links.ts';
 import { renderMarkdown } from './markdown/render.ts';
 import type { ExtractedPage } from './page.ts';
 
 /** What a reader finds. Its title is not yet bounded, and may be blank. */
-export type Reading = Omit<ExtractedPage, 'mediaType'>;
+export type Reading = Omit<ExtractedPage, 'mediaType' | 'looksMissing'>;
 
-export function readHtml(html: string, url: string, isXhtml = false): Reading {
+export interface HtmlOptions {
+  isXhtml?: boolean;
+  findContent?: (document: Document) => MainContent;
+}
+
+export function readHtml(html: string, url: string, options: HtmlOptions = {}): Reading {
+  const { isXhtml = false, findContent = findMainContent } = options;
   const document = parseHtml(html, isXhtml);
   const metadata = readMetadata(document);
   const meta = (name: string): string[] => metadata.meta.get(name) ?? [];
@@ -19,7 +27,7 @@ export function readHtml(html: string, url: string, isXhtml = false): Reading {
   const robots = robotsDirectives([...meta('robots'), ...meta('gossamer')]);
   const refresh = parseRefresh(meta('refresh')[0] ?? '', base);
   const leadsAway = refresh?.isImmediate && refresh.url !== normaliseUrl(url, url);
-  const content = findMainContent(document);
+  const content = findContent(document);
   const { text, headings } = renderText(content);
   return {
     title: [metadata.title, meta('og:title')[0], headings[0]].find((title) => title?.trim()) ?? '',
@@ -30,5 +38,7 @@ export function readHtml(html: string, url: string, isXhtml = false): Reading {
     links: robots.nofollow ? [] : resolveLinks(refresh ? [refresh.url, ...metadata.hrefs] : metadata.hrefs, base),
     refreshTo: leadsAway ? refresh.url : null,
     noindex: robots.noindex,
+    canonical: resolveLinks([metadata.canonical ?? ''], base)[0] ?? null,
+    isShell: metadata.hasScripts && !leadsAway && isShell(content),
   };
 }

@@ -19,5 +19,7 @@ export function readPlainText(source: string): Reading {
     links: [],
     refreshTo: null,
     noindex: false,
+    canonical: null,
+    isShell: false,
   };
 }

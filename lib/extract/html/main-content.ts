@@ -8,6 +8,11 @@ export interface Content {
   omitted: ReadonlySet<Element>;
 }
 
+export interface MainContent extends Content {
+  /** Menus, footers and the like. Some are not omitted where the page would say nothing without them. */
+  boilerplate: Element[];
+}
+
 /** Less than this is a label or a notice, not a page's content. */
 const MIN_CONTENT_CHARS = 200;
 const LAYOUT_SIGNALS: Region['signal'][] = ['aside', 'header', 'navigation'];
@@ -24,14 +29,15 @@ interface Pruned {
   landmarks: Region[];
 }
 
-export function findMainContent(document: Document): Content {
-  const page = surveyPage(document);
+export function findMainContent(document: Document, ignored?: ReadonlySet<Element>): MainContent {
+  const page = surveyPage(document, ignored);
   const whole = prune(page);
   const mains = whole.landmarks.filter((region) => region.signal === 'main' && region.chars > 0);
   const mainChars = mains.reduce((sum, main) => sum + main.chars, 0);
   // Some templates close `main` early, or put it around a caption.
   const trustsMain = mainChars >= MIN_CONTENT_CHARS || (mainChars > 0 && proseOf(whole.kept) < 5 * MIN_CONTENT_CHARS);
 
+  const boilerplate = whole.dropped.map((region) => region.element);
   const omitted = page.furniture;
   const dropped = trustsMain ? mains.flatMap((main) => dispensable(prune(main))) : dispensable(whole);
   for (const region of dropped) omitted.add(region.element);
@@ -40,9 +46,26 @@ export function findMainContent(document: Document): Content {
   // A page's title often stands in a banner above its content.
   const isTitled = (trustsMain ? mains : whole.landmarks).some((region) => findTitle([region]));
   const title = isTitled ? undefined : findTitle(trustsMain ? page.regions : dropped);
-  if (!title || title.linkChars > 0) return { roots, omitted };
+  if (!title || title.linkChars > 0) return { roots, omitted, boilerplate };
   for (const hidden of title.regions) omitted.add(hidden.element);
-  return { roots: [title.element, ...roots], omitted };
+  return { roots: [title.element, ...roots], omitted, boilerplate };
+}
+
+/** What the user chose is kept whole, menus and all, but for what is never shown. */
+export function chosenContent(roots: Element[], ignored: ReadonlySet<Element>): MainContent {
+  const omitted = new Set<Element>();
+  const omitHidden = (regions: Region[]): void => {
+    for (const region of regions) {
+      if (region.signal === 'hidden') omitted.add(region.element);
+      else omitHidden(region.regions);
+    }
+  };
+  for (const root of roots) {
+    const { furniture, regions } = surveyPage(root, ignored);
+    for (const element of furniture) omitted.add(element);
+    omitHidden(regions);
+  }
+  return { roots, omitted, boilerplate: [] };
 }
 
 function prune(area: Area): Pruned {

@@ -1,4 +1,5 @@
 import type { Document, Element, ParentNode } from 'domhandler';
+import { languageTag } from '../language.ts';
 import { isElement, isText, tokensOf } from './elements.ts';
 
 /** What a page says about itself, as written. */
@@ -6,6 +7,8 @@ export interface Metadata {
   title?: string;
   base?: string;
   language?: string;
+  canonical?: string;
+  hasScripts: boolean;
   /** The contents of its meta elements, by lower-case `name`, `property` or `http-equiv`. */
   meta: Map<string, string[]>;
   /** The addresses of pages that it links to without `nofollow`, in document order. */
@@ -13,18 +16,17 @@ export interface Metadata {
 }
 
 const PAGE_RELATIONS = new Set(['next', 'prev', 'previous', 'alternate']);
-const LANGUAGE_TAG = /^[a-z]{2,3}(?:-[a-z\d]{1,8}){0,4}$/;
+const SCRIPT_TYPE = /^\s*$|module|(?:java|ecma)script|babel/i;
 
 export function readMetadata(document: Document): Metadata {
-  const metadata: Metadata = { meta: new Map(), hrefs: [] };
+  const metadata: Metadata = { meta: new Map(), hrefs: [], hasScripts: false };
   visit(document, metadata, false);
   return metadata;
 }
 
 export function languageOf({ language, meta }: Metadata): string | null {
   const claims = [language, ...['content-language', 'dc.language', 'og:locale'].map((name) => meta.get(name)?.[0])];
-  const tags = claims.map((claim) => claim?.split(',', 1)[0]?.trim().toLowerCase().replaceAll('_', '-') ?? '');
-  return tags.find((tag) => LANGUAGE_TAG.test(tag) && tag !== 'und') ?? null;
+  return claims.map(languageTag).find(Boolean) ?? null;
 }
 
 function visit(parent: ParentNode, metadata: Metadata, isInSvg: boolean): void {
@@ -42,6 +44,10 @@ function visit(parent: ParentNode, metadata: Metadata, isInSvg: boolean): void {
         break;
       case 'link':
         if (namesPage(node)) addHref(metadata, attribs.href, attribs.rel);
+        if (tokensOf(attribs.rel).includes('canonical')) metadata.canonical ??= attribs.href;
+        break;
+      case 'script':
+        metadata.hasScripts ||= SCRIPT_TYPE.test(attribs.type ?? '');
         break;
       case 'meta':
         addMeta(metadata, node);

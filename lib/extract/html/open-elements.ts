@@ -1,5 +1,8 @@
 import { type ChildNode, Document, Element, type ParentNode } from 'domhandler';
+import { tooLarge } from '../refusal.ts';
 
+/** An element takes hundreds of bytes of memory, and can be written in three. */
+export const MAX_ELEMENTS = 600_000;
 /** No element of a parsed tree lies deeper, so code that walks one may recurse. */
 export const MAX_TREE_DEPTH = 256;
 /** At the limit, the levels from here are closed, all but the innermost `KEPT_LEVELS`. */
@@ -16,12 +19,14 @@ export class OpenElements {
   /** End tags still to come for elements that folding closed. */
   readonly #folded = new Map<string, number>();
   readonly #ended = new Set<ParentNode>();
+  #elements = 0;
 
   get depth(): number {
     return this.#stack.length;
   }
 
   append(node: ChildNode, parent: ParentNode = this.current): void {
+    if (node.type === 'tag' && ++this.#elements > MAX_ELEMENTS) throw tooLarge('page', MAX_ELEMENTS, 'elements');
     const previous = parent.children[parent.children.length - 1] ?? null;
     node.parent = parent;
     node.prev = previous;

@@ -1,4 +1,4 @@
-import type { Document, Element, ParentNode } from 'domhandler';
+import type { Element, ParentNode } from 'domhandler';
 import { HEADINGS, isElement, isText, wordSet } from './elements.ts';
 import { type Signal, signalReader } from './signals.ts';
 
@@ -37,7 +37,7 @@ const MIN_BAR_LINKS = 3;
 const PERMALINK_TEXT = /^\s*(?:[¶#§]|🔗)\s*$/u;
 
 /** Measures a page in one pass. Hidden text counts for its own region alone. */
-export function surveyPage(document: Document): Survey {
+export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Survey {
   const signalOf = signalReader();
   const furniture = new Set<Element>();
   const regions: Region[] = [];
@@ -58,7 +58,7 @@ export function surveyPage(document: Document): Survey {
   function visit(element: Element, within: string, isInLink: boolean, isInHeading: boolean): void {
     const { name } = element;
     const isLink = name === 'a' && element.attribs.href !== undefined;
-    let signal: Region['signal'] | undefined = signalOf(element);
+    let signal: Region['signal'] | undefined = ignored?.has(element) ? 'furniture' : signalOf(element);
     if (signal === 'furniture' || (isLink && isPermalink(element))) {
       if (name === 'button' || name === 'input') total.buttons++;
       furniture.add(element);
@@ -81,7 +81,7 @@ export function surveyPage(document: Document): Survey {
     if (signal === 'hidden') total = before;
   }
 
-  visitChildren(document, '', false, false);
+  visitChildren(root, '', false, false);
   return { regions, furniture, ...total };
 }
 

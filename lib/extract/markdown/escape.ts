@@ -45,3 +45,8 @@ function longestBacktickRun(text: string): number {
   for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
   return longest;
 }
+
+/** A closing run of `#` would be taken for part of the heading's mark. */
+export function headingOf(level: number, line: string): string {
+  return `${'#'.repeat(level)} ${line.replace(/(^| )(#+)$/, '$1\\$2')}`;
+}

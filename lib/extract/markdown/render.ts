@@ -4,7 +4,7 @@ import type { Content } from '../html/main-content.ts';
 import { gapOf, preformattedText } from '../html/text.ts';
 import { codeLanguage, imageSource, isExponent, listStart } from './attributes.ts';
 import { addressBudget, destinationResolver } from './destinations.ts';
-import { codeBlock, paragraphOf } from './escape.ts';
+import { codeBlock, headingOf, paragraphOf } from './escape.ts';
 import { InlineWriter, PLAIN, type Style } from './inline.ts';
 import { formatGrid, readGrid } from './table.ts';
 
@@ -91,7 +91,7 @@ class Renderer {
     const mayIndent = this.#indentLevel < MAX_INDENT_LEVELS;
     if (HEADINGS.has(name)) {
       const text = this.#oneLine(element, style).replaceAll('\n', ' ');
-      if (text) this.#blocks.push(`${'#'.repeat(Number(name[1]))} ${text.replace(/(^| )(#+)$/, '$1\\$2')}`);
+      if (text) this.#blocks.push(headingOf(Number(name[1]), text));
     } else if (PREFORMATTED.has(name)) {
       const code = preformattedText(element, this.#omitted);
       if (code) this.#blocks.push(codeBlock(code, codeLanguage(element)));

@@ -1,0 +1,86 @@
+import { getDocumentProxy } from 'unpdf';
+import { RefusalError, tooLarge } from '../refusal.ts';
+import { collapseSpace, printable } from '../strings.ts';
+
+export const MAX_PDF_PAGES = 1000;
+/** Compression and shared streams let a small file hold any amount of text. */
+export const MAX_PDF_CHARS = 10_000_000;
+
+/** In points, with `y` counted down the page as it is shown. */
+export interface Line {
+  text: string;
+  y: number;
+  size: number;
+}
+
+export interface PdfContent {
+  title: string;
+  language: string | undefined;
+  pages: Line[][];
+  hrefs: string[];
+}
+
+type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+type Page = Awaited<ReturnType<Pdf['getPage']>>;
+
+export async function loadPdf(body: Uint8Array): Promise<PdfContent> {
+  let pdf: Pdf | undefined;
+  try {
+    // PDF.js takes the buffer away from its caller, so it gets a copy.
+    pdf = await getDocumentProxy(new Uint8Array(body), { verbosity: 0, useWasm: false });
+    return await contentOf(pdf);
+  } catch (error) {
+    if (error instanceof RefusalError) throw error;
+    const isLocked = error instanceof Error && error.name === 'PasswordException';
+    throw new RefusalError('unreadable', isLocked ? 'The PDF is encrypted with a password.' : 'The PDF is damaged.');
+  } finally {
+    await pdf?.loadingTask.destroy();
+  }
+}
+
+async function contentOf(pdf: Pdf): Promise<PdfContent> {
+  if (pdf.numPages > MAX_PDF_PAGES) throw tooLarge('PDF', MAX_PDF_PAGES, 'pages');
+  const { info, metadata } = await pdf.getMetadata();
+  const { Title, Language } = info as { Title?: unknown; Language?: string };
+  const title = [Title, metadata?.get('dc:title')].find((each) => typeof each === 'string' && each.trim());
+  const content: PdfContent = { title: printable(String(title ?? '')), language: Language, pages: [], hrefs: [] };
+  let chars = 0;
+  for (let number = 1; number <= pdf.numPages; number++) {
+    const page = await pdf.getPage(number);
+    const lines = await linesOf(page);
+    chars += lines.reduce((sum, line) => sum + line.text.length, 0);
+    if (chars > MAX_PDF_CHARS) throw tooLarge('PDF', MAX_PDF_CHARS, 'characters');
+    content.pages.push(lines);
+    for (const { subtype, url, unsafeUrl } of await page.getAnnotations()) {
+      // PDF.js calls a relative address unsafe.
+      if (subtype === 'Link' && (url ?? unsafeUrl)) content.hrefs.push(url ?? unsafeUrl);
+    }
+    page.cleanup();
+  }
+  return content;
+}
+
+async function linesOf(page: Page): Promise<Line[]> {
+  const viewport = page.getViewport({ scale: 1 });
+  const lines: Line[] = [];
+  let line: Line | undefined;
+  let longestRun = 0;
+  for (const item of (await page.getTextContent()).items) {
+    if (!('str' in item)) continue;
+    const [, , skew, height, left, bottom] = item.transform;
+    const size = Math.round(Math.hypot(skew, height) * 2) / 2;
+    const [, y] = viewport.convertToViewportPoint(left, bottom);
+    const run = item.str.trim().length;
+    if (run > 0 && (!line || Math.abs(y - line.y) > 0.7 * Math.max(size, line.size))) {
+      line = { text: '', y, size };
+      lines.push(line);
+      longestRun = 0;
+    }
+    if (!line) continue;
+    line.text += item.hasEOL ? `${item.str} ` : item.str;
+    // A drop capital or a footnote mark does not set the size of its line.
+    if (run > longestRun) [longestRun, line.size, line.y] = [run, size, y];
+  }
+  for (const each of lines) each.text = collapseSpace(printable(each.text.replace(/\xad\s*$/, '-'))).trim();
+  return lines.filter((each) => each.text);
+}

@@ -1,0 +1,42 @@
+import { MAX_HEADINGS } from './html/text.ts';
+import { languageTag } from './language.ts';
+import { resolveLinks } from './links.ts';
+import { escapeText, headingOf, paragraphOf } from './markdown/escape.ts';
+import { type Block, blocksOf } from './pdf/blocks.ts';
+import { loadPdf } from './pdf/load.ts';
+import type { Reading } from './read-html.ts';
+import { readPlainText } from './read-plain-text.ts';
+import { RefusalError } from './refusal.ts';
+
+/** What authoring tools write where the author gave no title. */
+const PLACEHOLDER_TITLE =
+  /^(?:\(?(?:untitled|anonymous|unspecified)\)?(?: document)?[\s\d-]*|powerpoint presentation|microsoft word - .*)$|\.(?:docx?|pptx?|indd|dvi|tex|pdf)$/i;
+/** A heading further in names a section, not the document. */
+const TITLE_BLOCKS = 10;
+
+export async function readPdf(body: Uint8Array, url: string): Promise<Reading> {
+  const { title, language, pages, hrefs } = await loadPdf(body);
+  const blocks = blocksOf(pages);
+  if (blocks.length === 0) {
+    throw new RefusalError('unreadable', 'The PDF holds no text that can be read. It may be a scan.');
+  }
+  const opening = blocks.slice(0, TITLE_BLOCKS);
+  const [mainHeading] = opening.filter(({ level }) => level > 0).sort((a, b) => a.level - b.level);
+  const firstLine = readPlainText(pages.find((lines) => lines.length > 0)?.[0]?.text ?? '');
+  const headings = blocks.filter(({ level }) => level > 0).slice(0, MAX_HEADINGS);
+  return {
+    ...firstLine,
+    title: (PLACEHOLDER_TITLE.test(title.trim()) ? '' : title) || mainHeading?.text || firstLine.title,
+    language: languageTag(language),
+    headings: headings.map(({ text }) => text),
+    text: blocks.map(({ text }) => text).join('\n'),
+    markdown: blocks.map(markdownOf).join('\n\n'),
+    links: resolveLinks(hrefs, url),
+  };
+}
+
+function markdownOf({ text, level }: Block): string {
+  if (level > 0) return headingOf(level, escapeText(text));
+  const item = /^[•◦▪‣●] ?(.+)/.exec(text)?.[1];
+  return item ? `- ${paragraphOf(escapeText(item))}` : paragraphOf(escapeText(text));
+}
