@@ -1,3 +1,4 @@
+import { detectLanguage } from './detect-language.ts';
 import { completePage, extractPage, mediaTypeOf } from './extract.ts';
 import type { ExtractedPage, PageSource, Refusal } from './page.ts';
 import { RefusalError } from './refusal.ts';
@@ -7,7 +8,7 @@ export async function extractDocument(source: PageSource): Promise<ExtractedPage
   try {
     const page = (await readMarkupOrText(source)) ?? (await readIfPdf(source));
     if (!page) return { refused: 'content_type', message: 'The body is not HTML, text, Markdown or PDF.' };
-    return page;
+    return { ...page, language: page.language ?? (await detectLanguage(page.text)) };
   } catch (error) {
     if (error instanceof RefusalError) return { refused: error.refused, message: error.message };
     throw error;
