@@ -1,7 +1,7 @@
 /** Decides what becomes of offered URLs: a new page, a shorter path to a known one, another host's mail, or nothing. */
 import type { Table } from '../backend/table.ts';
 import type { Offer } from '../store/inbox.ts';
-import type { PageRow } from '../store/pages.ts';
+import { isSitemap, type PageRow } from '../store/pages.ts';
 import { hostOf } from '../web/url.ts';
 import { type Draft, loadRows, rowOf, setRow } from './draft.ts';
 import type { Plan } from './plan.ts';
@@ -42,7 +42,7 @@ function newOffers({ depths, excluded }: Remembered, plan: Plan, finds: Finds): 
     for (const url of links) {
       if (!isNew(url, depth) || excluded.has(url)) continue;
       if (plan.scope.exclusion(url)) excluded.add(url);
-      else best.set(url, { url, depth, parent: row.url });
+      else best.set(url, { url, depth, parent: row.url, afterDull: row.dull });
     }
   }
   return [...best.values()];
@@ -54,7 +54,7 @@ function take(draft: Draft, offer: Offer, row: PageRow | undefined): void {
     draft.enqueued.push(offer.url);
     return;
   }
-  const leadsOn = row.status === 'fetched' || row.status === 'redirected';
+  const leadsOn = (row.status === 'fetched' || row.status === 'redirected') && !isSitemap(row.url);
   if (leadsOn && !row.relink) draft.enqueued.push(offer.url);
   setRow(draft, { ...row, depth: offer.depth, parent: offer.parent, hops: offer.hops, relink: leadsOn || undefined });
 }

@@ -2,10 +2,12 @@ import type { Runtime } from '../jobs/runtime.ts';
 import type { Turn } from '../jobs/turn.ts';
 import type { OperatorSettings } from '../operator.ts';
 import type { WebClient } from '../web/client.ts';
+import type { Renderer } from '../web/renderer.ts';
 import type { Pace } from './pace.ts';
 import type { Plans } from './plan.ts';
 import type { Reader } from './reading/reader.ts';
 import type { RobotsGate } from './robots-gate.ts';
+import type { Novelty } from './traps.ts';
 
 /** What all the turns of one process share. */
 export interface CrawlTools {
@@ -13,7 +15,9 @@ export interface CrawlTools {
   operator: OperatorSettings;
   web: WebClient;
   reader: Reader;
+  renderer: Renderer;
   plans: Plans;
+  novelty: Novelty;
   /** False in a process that is only there to finish a job, and leaves all requests to others. */
   fetching: boolean;
   /** Runs its tasks one after another. */

@@ -5,21 +5,25 @@ import { readAllControls } from '../store/controls.ts';
 import { advanceSeeding, type CrawlRecord, cacheTally, type Ending, finishCrawl, readCrawl } from '../store/crawls.ts';
 import { ordinal } from '../store/keys.ts';
 import { hasOpenMarker } from '../store/markers.ts';
+import { asSitemap } from '../store/pages.ts';
 import { readSettings } from '../store/settings.ts';
 import { audit, recall } from './audit.ts';
 import { byHost, deliver } from './handoff.ts';
+import { isNamedSitemap } from './scope.ts';
 import { quickTally, sumLanes } from './totals.ts';
 
 const SEEDS_A_SLICE = 500;
 
 async function seedSlice(runtime: Runtime, crawl: CrawlRecord, seeds: string[]): Promise<void> {
-  const offers = seeds.slice(crawl.seeded, crawl.seeded + SEEDS_A_SLICE).map((url) => ({ url, depth: 0 }));
+  const offers = seeds
+    .slice(crawl.seeded, crawl.seeded + SEEDS_A_SLICE)
+    .map((url) => ({ url: isNamedSitemap(url) ? asSitemap(url) : url, depth: 0 }));
   await deliver(runtime, crawl.id, `${ordinal(0)}#seeds-${ordinal(crawl.seeded)}`, byHost(offers));
   await advanceSeeding(runtime.backend.table, crawl, crawl.seeded + offers.length);
 }
 
 async function ending({ backend, clock }: Runtime, crawl: CrawlRecord): Promise<Ending> {
-  const { tally, problem = 'Every seed redirects, and none to a page.' } = await sumLanes(backend.table, crawl.id);
+  const { tally, problem = 'No seed is a page, or leads to one.' } = await sumLanes(backend.table, crawl.id);
   const ended = { finishedAt: clock.now(), tally };
   if (crawl.status === 'cancelled') return { ...ended, status: 'cancelled' };
   if (tally.counts.fetched === 0)

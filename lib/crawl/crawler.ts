@@ -5,17 +5,20 @@ import type { OperatorSettings } from '../operator.ts';
 import { takeReindexTurn } from '../search/reindex.ts';
 import type { WebClient } from '../web/client.ts';
 import { createWebClient } from '../web/http.ts';
+import type { Renderer } from '../web/renderer.ts';
 import type { CrawlTools } from './context.ts';
 import { takeCrawlTurn } from './crawl-turn.ts';
 import { takeHostTurn } from './host-turn.ts';
 import { createPlans } from './plan.ts';
 import type { Reader } from './reading/reader.ts';
 import { createThreadReader } from './reading/threads.ts';
+import { createNovelty } from './traps.ts';
 
 export interface CrawlerOptions {
   operator: OperatorSettings;
   web?: WebClient;
   reader?: Reader;
+  renderer: Renderer;
   /** False makes no request, and does only the work that needs none. */
   fetching?: boolean;
 }
@@ -36,13 +39,21 @@ function oneAtATime(): CrawlTools['apart'] {
 
 /** Make one for each process: it keeps connections, DNS answers and reading threads warm between turns. */
 export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawler {
-  const { operator, fetching = true, web = createWebClient({ operator }), reader = createThreadReader() } = options;
+  const {
+    operator,
+    renderer,
+    fetching = true,
+    web = createWebClient({ operator }),
+    reader = createThreadReader(),
+  } = options;
   const tools: CrawlTools = {
     runtime,
     operator,
     fetching,
     web,
     reader,
+    renderer,
+    novelty: createNovelty(),
     plans: createPlans(runtime.backend),
     apart: oneAtATime(),
   };
@@ -58,7 +69,7 @@ export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawle
     },
     async close() {
       web.close();
-      await reader.close();
+      await Promise.all([reader.close(), renderer.close()]);
     },
   };
 }

@@ -4,7 +4,7 @@ import { type BatchFile, startBatchFile } from '../store/batches.ts';
 import type { Offer } from '../store/inbox.ts';
 import { addressOf } from '../store/keys.ts';
 import type { LaneRecord } from '../store/lanes.ts';
-import { type PageRow, readPages } from '../store/pages.ts';
+import { isIndexed, isSitemap, type PageRow, readPages } from '../store/pages.ts';
 import type { SeedRedirect } from '../store/settings.ts';
 import { countPage, type Tally } from '../store/tally.ts';
 
@@ -17,8 +17,8 @@ export interface Draft {
   changed: Map<string, PageRow>;
   /** URLs for the end of the frontier. */
   enqueued: string[];
-  /** URLs for the search index. */
-  documents: string[];
+  /** By likeness: the pages that are now the indexed one among their copies. */
+  originals: Map<string, string>;
   /** For inboxes. */
   outgoing: Offer[];
   seedRedirects: SeedRedirect[];
@@ -26,8 +26,8 @@ export interface Draft {
 
 export function startDraft(lane: LaneRecord): Draft {
   const file = startBatchFile({ ...lane, batch: lane.batch + 1 }, lane.fence);
-  const lists = { enqueued: [], documents: [], outgoing: [], seedRedirects: [] };
-  return { lane, file, stored: new Map(), changed: new Map(), ...lists };
+  const lists = { enqueued: [], outgoing: [], seedRedirects: [] };
+  return { lane, file, stored: new Map(), changed: new Map(), originals: new Map(), ...lists };
 }
 
 /** A row must be loaded before it is read or changed, or the counts would miss what it was. */
@@ -47,9 +47,17 @@ export function setRow(draft: Draft, row: PageRow): void {
 export function tallyAfter(draft: Draft): Tally {
   const tally = structuredClone(draft.lane.tally);
   for (const [url, row] of draft.changed) {
+    if (isSitemap(url)) continue;
     const before = draft.stored.get(url);
     if (before) countPage(tally, before, -1);
     countPage(tally, row, 1);
   }
   return tally;
+}
+
+/** The URLs whose search document is new, different or gone. */
+export function documentsOf(draft: Draft): string[] {
+  const indexed = (row: PageRow | undefined): string | undefined =>
+    row && isIndexed(row) ? row.content?.hash : undefined;
+  return [...draft.changed].flatMap(([url, row]) => (indexed(row) === indexed(draft.stored.get(url)) ? [] : url));
 }

@@ -11,9 +11,9 @@ import { type Brakes, createSlot, type Planned, readRound } from './round.ts';
 import { type Ended, ended } from './visit.ts';
 
 /** What becomes of every waiting page, where none may be asked for. */
-function verdictOn({ crawl }: Plan, brakes: Brakes, host: string): Ended | undefined {
+function verdictOn({ crawl }: Plan, brakes: Brakes): Ended | undefined {
   if (crawl.status === 'cancelled') return ended('cancelled', "The crawl was cancelled before this page's turn.");
-  return brakes.blocked ? ended('blocked', `The operator has blocked ${host}.`) : undefined;
+  return brakes.blocked ? ended('blocked', brakes.blocked) : undefined;
 }
 
 /** A job that is paused is `done` here. Its marker stays open, and its crawl calls the host back when it is resumed. */
@@ -36,7 +36,7 @@ async function stepJob(
   lanes.set(job.crawlId, lane);
   const { status } = plan.crawl;
   if (status === 'paused' || (status === 'running' && brakes.allPaused)) return 'done';
-  const verdict = verdictOn(plan, brakes, context.host);
+  const verdict = verdictOn(plan, brakes);
   return verdict || context.fetching ? stepLane(context, lane, plan, slot, verdict) : leftToOthers;
 }
 
@@ -71,7 +71,7 @@ export async function takeHostTurn(tools: CrawlTools, turn: Turn, host: string):
   const { runtime, web, reader } = tools;
   const { clock, timing } = runtime;
   const pace = createPace(runtime, web, turn);
-  const context: HostContext = { ...tools, host, turn, pace, robots: createRobotsGate(runtime, turn, host, pace) };
+  const context: HostContext = { ...tools, host, turn, pace, robots: createRobotsGate(tools, turn, host, pace) };
   const lanes = new Map<string, Lane>();
   reader.warmUp();
 

@@ -8,26 +8,25 @@ import { type PageRow, readPages } from '../store/pages.ts';
 import { admit } from './admit.ts';
 import type { HostContext } from './context.ts';
 import { startDraft } from './draft.ts';
-import { fetchPages } from './fetch-pages.ts';
+import { fetchPages, type Visited } from './fetch-pages.ts';
 import { holdPages, isSpent } from './holds.ts';
 import { closeLane, commit, type Lane, saveLane } from './lane.ts';
 import type { Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
 import { isToBlame, MAX_BATCH_PAGES, needsCare } from './poison.ts';
 import { entriesUsed, settle } from './settle.ts';
-import { type Ended, ended, type Visit } from './visit.ts';
+import { type Ended, ended } from './visit.ts';
 
 /** Pages that need no request are dealt with in larger batches. */
 const MAX_SKIPPED_PAGES = 1_000;
 
-interface Fetched {
+interface Fetched extends Visited {
   rows: PageRow[];
-  visits: Visit[];
   segmentEnds: number[];
   hold?: Hold;
 }
 
-const NOTHING: Fetched = { rows: [], visits: [], segmentEnds: [] };
+const NOTHING: Fetched = { rows: [], visits: [], sitemaps: [], segmentEnds: [] };
 
 /** No more than the slot has time for: what one host holds, another may be waiting for. */
 function pagesWanted({ pace }: HostContext, { record }: Lane, slot: Slot): number {
@@ -36,7 +35,11 @@ function pagesWanted({ pace }: HostContext, { record }: Lane, slot: Slot): numbe
   return Math.min(MAX_BATCH_PAGES, record.tail - record.head, timeFor);
 }
 
-async function readFront({ runtime }: HostContext, { record }: Lane, count: number): Promise<Omit<Fetched, 'visits'>> {
+async function readFront(
+  { runtime }: HostContext,
+  { record }: Lane,
+  count: number,
+): Promise<Omit<Fetched, keyof Visited>> {
   const { table } = runtime.backend;
   const { urlKeys, segmentEnds } = await peekFrontier(table, record, count);
   const addresses = urlKeys.map((key) => ({ hostKey: hostKey(record.host), urlKey: key }));
@@ -51,7 +54,7 @@ async function skipFromFrontier(
   verdict: Ended,
 ): Promise<Fetched> {
   const front = await readFront(context, lane, MAX_SKIPPED_PAGES);
-  return { ...front, visits: await fetchPages(context, plan, front.rows, verdict, slot) };
+  return { ...front, ...(await fetchPages(context, { plan, notes: lane.record.notes, slot }, front.rows, verdict)) };
 }
 
 async function fetchFromFrontier(context: HostContext, lane: Lane, plan: Plan, slot: Slot): Promise<Fetched> {
@@ -77,7 +80,7 @@ async function fetchFromFrontier(context: HostContext, lane: Lane, plan: Plan, s
   const allowance = isToBlame(record)
     ? ended('unreadable', 'The crawler died each time that it fetched this page.')
     : hold.pages;
-  return { ...front, hold, visits: await fetchPages(context, plan, front.rows, allowance, slot) };
+  return { ...front, hold, ...(await fetchPages(context, { plan, notes: record.notes, slot }, front.rows, allowance)) };
 }
 
 async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Mail, fetched: Fetched): Promise<void> {
@@ -86,8 +89,11 @@ async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Ma
   const { rows, visits, hold } = fetched;
   const draft = startDraft(lane.record);
   for (const row of rows) draft.stored.set(row.url, row);
-  const finds = await settle(table, draft, plan, rows, visits);
-  await admit(table, draft, plan, lane.remembered, { ...finds, offers: [...mail.offers, ...finds.offers] });
+  const finds = await settle(context, draft, plan, rows, visits);
+  await admit(table, draft, plan, lane.remembered, {
+    ...finds,
+    offers: [...mail.offers, ...fetched.sitemaps, ...finds.offers],
+  });
 
   const { crawlId, host, fence, head } = lane.record;
   if (draft.changed.size === 0 && draft.outgoing.length === 0) {

@@ -9,9 +9,10 @@ import { holdName } from '../store/budget.ts';
 import { urlKey } from '../store/keys.ts';
 import { type LaneRecord, stampLane, writeLane } from '../store/lanes.ts';
 import { closeHostMarker } from '../store/markers.ts';
+import { isSitemap, plainUrl } from '../store/pages.ts';
 import { nothingRemembered, type Remembered } from './admit.ts';
 import type { HostContext } from './context.ts';
-import { type Draft, tallyAfter } from './draft.ts';
+import { type Draft, documentsOf, tallyAfter } from './draft.ts';
 import { byHost } from './handoff.ts';
 import { afterDeath, afterProgress } from './poison.ts';
 import { publish } from './publish.ts';
@@ -61,8 +62,10 @@ export async function closeLane(context: HostContext, lane: Lane, token: string 
 export type Consumed = Pick<Manifest, 'run' | 'spentSegments' | 'readEntries' | 'budget'> & { frontierEntries: number };
 
 function firstProblem(draft: Draft): string | undefined {
-  const row = [...draft.changed.values()].find((each) => each.status !== 'fetched' && each.message);
-  return row && `${row.url.slice(0, 200)}: ${row.message}`;
+  const row = [...draft.changed.values()].find(
+    (each) => each.status !== 'fetched' && each.message && (each.depth === 0 || !isSitemap(each.url)),
+  );
+  return row && `${plainUrl(row.url).slice(0, 200)}: ${row.message}`;
 }
 
 const OUTCOME_METRICS = {
@@ -74,7 +77,8 @@ const OUTCOME_METRICS = {
 
 function recordOutcomes(metrics: Metrics, draft: Draft): void {
   for (const [url, { status, reason }] of draft.changed) {
-    if (status === 'queued' || status === 'gone' || draft.stored.get(url)?.status !== 'queued') continue;
+    if (status === 'queued' || status === 'gone' || isSitemap(url) || draft.stored.get(url)?.status !== 'queued')
+      continue;
     metrics.record(OUTCOME_METRICS[status], 1);
     if (reason === 'robots') metrics.record('RobotsRefusals', 1);
   }
@@ -93,7 +97,8 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     batch: before.batch + 1,
     ...used,
     rows: [...draft.changed.values()],
-    documents: draft.documents.map(urlKey),
+    documents: documentsOf(draft).map(urlKey),
+    originals: [...draft.originals],
     enqueued: { from: before.tail, urlKeys: draft.enqueued.map(urlKey) },
     outbox: byHost(draft.outgoing),
     seedRedirects: draft.seedRedirects,

@@ -50,7 +50,7 @@ export interface Pace {
   readyAt(): number;
   isDown(): boolean;
   /** Waits until the request may start, and starts it. Undefined where that is not within the slot. One caller at a time. */
-  start(request: WebRequest, slot: Slot, tries?: Tries): Promise<{ answer: Promise<Answer> } | undefined>;
+  start(request: () => WebRequest, slot: Slot, tries?: Tries): Promise<{ answer: Promise<Answer> } | undefined>;
 }
 
 export function createPace({ clock, metrics, timing }: Runtime, web: WebClient, turn: Turn): Pace {
@@ -117,7 +117,7 @@ export function createPace({ clock, metrics, timing }: Runtime, web: WebClient, 
     return false;
   }
 
-  async function start(request: WebRequest, slot: Slot, tries?: Tries): ReturnType<Pace['start']> {
+  async function start(request: () => WebRequest, slot: Slot, tries?: Tries): ReturnType<Pace['start']> {
     if (!(await waitForRoom(slot, tries?.notBefore ?? 0))) return undefined;
     turn.assertHeld();
     slot.started = true;
@@ -128,7 +128,7 @@ export function createPace({ clock, metrics, timing }: Runtime, web: WebClient, 
       memo.lastRequestAt = clock.now();
       sent.resolve();
     };
-    const answer = web.get({ ...request, onSent, signal: turn.abandoned }).then(async (result) => {
+    const answer = web.get({ ...request(), onSent, signal: turn.abandoned }).then(async (result) => {
       await heed(result, startedAt, tries !== undefined);
       return result;
     });

@@ -41,7 +41,7 @@ function viewOf(row: PageRow): Page {
     content_type: row.contentType ?? null,
     title: row.title ?? null,
     language: row.language ?? null,
-    rendered: false,
+    rendered: row.rendered ?? false,
     indexed: isIndexed(row),
     versions: row.content ? 1 : 0,
     fetched_at: isoTime(row.fetchedAt),

@@ -4,6 +4,7 @@ import { crawlSubject } from '../jobs/subjects.ts';
 import { requestIndexing } from '../search/indexer.ts';
 import type { BatchPointer, Manifest } from '../store/batches.ts';
 import { settleHold } from '../store/budget.ts';
+import { writeOriginals } from '../store/copies.ts';
 import { appendToFrontier, dropSegments } from '../store/frontier.ts';
 import { dropInboxEntries } from '../store/inbox.ts';
 import { hostKey, ordinal } from '../store/keys.ts';
@@ -33,6 +34,7 @@ export async function publish(runtime: Runtime, manifest: Manifest, pointer: Bat
   const { crawlId, host, run, budget, enqueued } = manifest;
   await Promise.all([
     writeAndIndex(runtime, manifest, pointer),
+    writeOriginals(table, crawlId, manifest.originals),
     appendToFrontier(table, manifest, enqueued.from, enqueued.urlKeys),
     dropSegments(table, manifest, manifest.spentSegments),
     dropInboxEntries(table, crawlId, host, manifest.readEntries),

@@ -1,10 +1,11 @@
 /** Finds the robots.txt rules for a host's URLs: in memory, in the shared cache, or by asking for them. */
-import type { Runtime } from '../jobs/runtime.ts';
 import type { Turn } from '../jobs/turn.ts';
 import { readHostControls } from '../store/controls.ts';
 import { type RobotsAnswer, type RobotsEntry, type RobotsRefusal, readRobots, writeRobots } from '../store/robots.ts';
-import { disallowingRule, MAX_ROBOTS_BYTES, NO_RULES } from '../web/robots.ts';
+import { disallowingRule, MAX_ROBOTS_BYTES, NO_RULES, type Robots } from '../web/robots.ts';
 import { hostOf } from '../web/url.ts';
+import { whyBlocked } from './blocked.ts';
+import type { CrawlTools } from './context.ts';
 import { callHosts } from './handoff.ts';
 import type { Pace, Slot } from './pace.ts';
 import { currentAnswer, nextEntry, unreachable } from './robots-fetch.ts';
@@ -15,16 +16,22 @@ const MAX_NOTED_ORIGINS = 4;
 /** For whoever looks at the host: its origins' robots.txt files, the latest first. */
 export type RobotsMemo = { robotsUrls?: string[] };
 
+export type Verdict = { robots: Robots; refusal?: undefined } | { robots?: Robots; refusal: RobotsRefusal };
 type FinalAnswer = Exclude<RobotsAnswer, { kind: 'redirect' }>;
 
 /** `undefined` means not yet known: the slot is over, and its `resumeAt` says when to ask again. */
 export interface RobotsGate {
-  check(url: string, since: number, slot: Slot): Promise<'allowed' | RobotsRefusal | undefined>;
+  check(url: string, since: number, slot: Slot): Promise<Verdict | undefined>;
   /** The answer of one URL, with no redirect followed. */
   hop(url: string, since: number, slot: Slot): Promise<RobotsAnswer | undefined>;
 }
 
-export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pace: Pace): RobotsGate {
+export function createRobotsGate(
+  { runtime, operator }: Pick<CrawlTools, 'runtime' | 'operator'>,
+  turn: Turn,
+  host: string,
+  pace: Pace,
+): RobotsGate {
   const { backend, clock, timing } = runtime;
   const entries = new Map<string, RobotsEntry | undefined>();
   const memo: RobotsMemo = turn.memo;
@@ -33,7 +40,7 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
 
   async function fetchEntry(url: string, slot: Slot): Promise<boolean> {
     const last = entries.get(url);
-    const started = await pace.start({ url, maxBytes: MAX_ROBOTS_BYTES, truncate: true }, slot, last?.tries);
+    const started = await pace.start(() => ({ url, maxBytes: MAX_ROBOTS_BYTES, truncate: true }), slot, last?.tries);
     const answer = await started?.answer;
     if (!answer || (answer.kind === 'failure' && answer.reason === 'aborted')) return false;
     const entry = nextEntry(url, last, answer, clock.now());
@@ -44,8 +51,8 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
 
   // Asking again, now and then, covers an answer that expired unread.
   async function askOtherHost(url: string, since: number, slot: Slot): Promise<RobotsRefusal | undefined> {
-    if ((await readHostControls(backend.table, hostOf(url))).blocked)
-      return unreachable(url, 'The operator has blocked its host.');
+    const blocked = whyBlocked(operator, hostOf(url), await readHostControls(backend.table, hostOf(url)));
+    if (blocked) return unreachable(url, blocked);
     // The answer is usually there at once. Where that host is resting, the waits grow until this one parks.
     firstAskedAt ??= clock.now();
     slot.resumeAt = clock.now() + Math.min(timing.resendMs, Math.max(timing.pollMs, clock.now() - firstAskedAt));
@@ -81,12 +88,13 @@ export function createRobotsGate(runtime: Runtime, turn: Turn, host: string, pac
     if (!memo.robotsUrls?.includes(robotsUrl))
       memo.robotsUrls = [robotsUrl, ...(memo.robotsUrls ?? [])].slice(0, MAX_NOTED_ORIGINS);
     const answer = await resolve(robotsUrl, since, slot);
-    if (answer?.kind !== 'rules') return answer;
-    pace.obeyCrawlDelay(answer.robots.crawlDelayMs ?? 0);
-    const rule = disallowingRule(answer.robots, url);
-    if (!rule) return 'allowed';
+    if (answer?.kind !== 'rules') return answer && { refusal: answer };
+    const { robots } = answer;
+    pace.obeyCrawlDelay(robots.crawlDelayMs ?? 0);
+    const rule = disallowingRule(robots, url);
+    if (!rule) return { robots };
     const message = `Line ${rule.line} of ${robotsUrl} forbids it: "${rule.text.slice(0, 200)}". The file is read once a day.`;
-    return { kind: 'failure', status: 'skipped', reason: 'robots', message };
+    return { robots, refusal: { kind: 'failure', status: 'skipped', reason: 'robots', message } };
   }
 
   return { check, hop };

@@ -1,7 +1,8 @@
 /** What a host's turn reads before each round: its jobs, the operator's brakes, and the limits that follow from both. */
-import { type HostControls, readAllControls, readHostControls } from '../store/controls.ts';
+import { readAllControls, readHostControls } from '../store/controls.ts';
 import { type CrawlRecord, readCrawls } from '../store/crawls.ts';
 import { type RosterEntry, readRoster } from '../store/roster.ts';
+import { whyBlocked } from './blocked.ts';
 import type { HostContext } from './context.ts';
 import type { Limits, Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
@@ -11,7 +12,12 @@ const PUBLIC_MIN_DELAY_MS = 100;
 /** A job that has no plan is an errand, or of a crawl that is gone. */
 export type Planned = { entry: RosterEntry; plan?: Plan };
 
-export type Brakes = HostControls & { allPaused: boolean };
+export interface Brakes {
+  allPaused: boolean;
+  delayMs?: number;
+  /** Why nothing may be asked of the host. */
+  blocked?: string;
+}
 
 export interface Round {
   jobs: Planned[];
@@ -23,10 +29,10 @@ export interface Round {
   outdated: boolean;
 }
 
-async function readBrakes({ runtime, host }: HostContext): Promise<Brakes> {
+async function readBrakes({ runtime, host, operator }: HostContext): Promise<Brakes> {
   const { table } = runtime.backend;
   const [all, own] = await Promise.all([readAllControls(table), readHostControls(table, host)]);
-  return { ...own, allPaused: all.paused };
+  return { allPaused: all.paused, delayMs: own.delayMs, blocked: whyBlocked(operator, host, own) };
 }
 
 async function readCrawlsOf({ runtime }: HostContext, roster: RosterEntry[]): Promise<CrawlRecord[]> {

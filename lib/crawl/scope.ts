@@ -18,6 +18,8 @@ export interface Scope {
   seedExclusion(url: string): Exclusion | undefined;
 }
 
+export const isNamedSitemap = (url: string): boolean => /\/[^/?]*sitemap[^/?]*\.xml(?:\.gz)?$/i.test(url);
+
 function withTwin(host: string): string[] {
   if (host.startsWith('[') || isIP(host)) return [host];
   return [host, host.startsWith('www.') ? host.slice(4) : `www.${host}`];
@@ -74,6 +76,7 @@ export function createScope(settings: CrawlSettings, redirects: SeedRedirect[]):
   function pathExclusion(url: string): Exclusion | undefined {
     const target = pathAndQueryOf(url);
     if (target === '/robots.txt') return { reason: 'excluded', message: 'A robots.txt is not a page.' };
+    if (isNamedSitemap(url)) return { reason: 'excluded', message: 'A sitemap is not a page.' };
     const own = folders?.get(hostOf(url));
     if (own && !isInside(own, target)) {
       return { reason: 'out_of_scope', message: 'It is outside the seeds\' folders. Set scope to "host".' };

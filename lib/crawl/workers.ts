@@ -2,15 +2,29 @@
 import type { Runtime } from '../jobs/runtime.ts';
 import { tick } from '../jobs/tick.ts';
 import { serveTurns } from '../jobs/worker.ts';
+import type { OperatorSettings } from '../operator.ts';
 import { indexBatches } from '../search/indexer.ts';
+import type { Renderer } from '../web/renderer.ts';
 import { type CrawlerOptions, createCrawler } from './crawler.ts';
 
 const DEFAULT_CAPACITY = 256;
 
-export interface WorkerOptions extends CrawlerOptions {
+export interface WorkerOptions extends Omit<CrawlerOptions, 'renderer'> {
   signal: AbortSignal;
   /** How many hosts are worked side by side. */
   capacity?: number;
+}
+
+/** Most crawls never need a browser, and should not pay for loading its driver. */
+function lazyBrowser(operator: OperatorSettings): Renderer {
+  let loaded: Promise<Renderer> | undefined;
+  return {
+    async render(request, signal) {
+      loaded ??= import('../web/browser/index.ts').then((module) => module.createBrowserRenderer({ operator }));
+      return (await loaded).render(request, signal);
+    },
+    close: async () => (await loaded)?.close(),
+  };
 }
 
 async function indexSome(runtime: Runtime, signal: AbortSignal): Promise<void> {
@@ -38,7 +52,7 @@ export async function runWorkers(runtime: Runtime, options: WorkerOptions): Prom
     }
   }
 
-  const crawler = createCrawler(runtime, options);
+  const crawler = createCrawler(runtime, { ...options, renderer: lazyBrowser(options.operator) });
   await Promise.all([
     serveTurns(runtime, crawler.takeTurn, { capacity, signal }),
     repeat('Indexing', 0, () => indexSome(runtime, signal)),

@@ -14,7 +14,7 @@ import { jsonRecord, parseJsonRecord, parseResponseRecord } from './warc.ts';
 export type Span = [offset: number, length: number];
 export type BatchName = { crawlId: string; host: string; batch: number };
 export type BatchPointer = { blob: string; manifest: Span };
-export type StoredContent = { blob: string; response: Span; text: Span; hash: string };
+export type StoredContent = { blob: string; response: Span; text: Span; hash: string; likeness?: string };
 
 /** The body of a page's conversion record. */
 export interface PageText {
@@ -31,8 +31,9 @@ export interface Manifest extends BatchName {
   run: number;
   /** Every row that the batch made or changed, whole. */
   rows: PageRow[];
-  /** The keys of the rows that the search index must take. */
+  /** The keys of the rows that the search index must take, or drop. */
   documents: string[];
+  originals: [likeness: string, url: string][];
   enqueued: { from: number; urlKeys: string[] };
   spentSegments: number[];
   readEntries: string[];

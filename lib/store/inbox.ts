@@ -2,7 +2,7 @@
 import type { Put, Table } from '../backend/table.ts';
 import { collect, hostKey, ordinal } from './keys.ts';
 
-export type Offer = { url: string; depth: number; parent?: string; hops?: number };
+export type Offer = { url: string; depth: number; parent?: string; hops?: number; afterDull?: boolean };
 
 /** Offers by the host that they are for. */
 export type Outbox = [host: string, offers: Offer[]][];

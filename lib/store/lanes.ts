@@ -1,8 +1,20 @@
 /** A lane is one crawl's share of one host. Its record is what a batch commits to. */
 import type { Condition, Key, Table } from '../backend/table.ts';
+import type { CookieJar } from '../web/cookies.ts';
 import type { BatchPointer } from './batches.ts';
 import { collect, hostKey, walk } from './keys.ts';
 import { emptyTally, type Tally } from './tally.ts';
+
+/** What a lane has learnt of its site. A step changes it in place, and the step's commit saves it. */
+export type LaneNotes = {
+  cookies?: CookieJar;
+  /** By section: how many pages in a row brought nothing new. */
+  dullRuns?: Record<string, number>;
+  /** The origins whose sitemaps have been looked for, and how much those have come to. */
+  sitemapOrigins?: string[];
+  sitemapFiles?: number;
+  sitemapEntries?: number;
+};
 
 export type LaneRecord = {
   crawlId: string;
@@ -15,6 +27,7 @@ export type LaneRecord = {
   head: number;
   tail: number;
   tally: Tally;
+  notes: LaneNotes;
   /** The last batch, while what follows from it may be unwritten. */
   unpublished?: BatchPointer;
   /** The hold on the page budget that the unpublished batch spent. */
@@ -33,7 +46,7 @@ const keyOf = (crawlId: string, hostKey: string): Key => ({ pk: partition(crawlI
 
 // A lane that was stamped and has committed nothing holds no more than its names and its fence.
 function withDefaults(item: object): LaneRecord {
-  return { batch: 0, head: 0, tail: 0, tally: emptyTally(), ...item } as LaneRecord;
+  return { batch: 0, head: 0, tail: 0, tally: emptyTally(), notes: {}, ...item } as LaneRecord;
 }
 
 /** From here on no earlier holder can commit. Undefined where a later one has been here. */

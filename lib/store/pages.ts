@@ -24,14 +24,32 @@ export type PageRow = {
   language?: string;
   fetchedAt?: number;
   content?: StoredContent;
+  rendered?: boolean;
+  /** Where the page names another as its canonical address. */
+  canonical?: string;
+  /** It said nothing new, or was linked from a page that did not: see `traps.ts`. */
+  dull?: boolean;
+  afterDull?: boolean;
   tries?: Tries;
+  /** How often it was asked for again because of a cookie or a session id, and the address to ask for. */
+  bounces?: number;
+  via?: string;
+  /** Of the cookies that it was asked for with, when it redirected. */
+  cookieMark?: string;
   /** In the frontier again, not to be fetched but to offer its links at its new, smaller depth. */
   relink?: boolean;
   /** The batch that last wrote the row. */
   batch?: number;
 };
 
-export const isIndexed = (row: PageRow): boolean => row.status === 'fetched' && row.reason === undefined;
+export const isIndexed = (row: PageRow): boolean =>
+  row.status === 'fetched' && !row.reason && row.content !== undefined;
+
+// No page's URL has a fragment, so a sitemap's row never stands in the way of a page at the same address.
+const SITEMAP = '#sitemap';
+export const asSitemap = (url: string): string => url + SITEMAP;
+export const isSitemap = (rowUrl: string): boolean => rowUrl.endsWith(SITEMAP);
+export const plainUrl = (rowUrl: string): string => (isSitemap(rowUrl) ? rowUrl.slice(0, -SITEMAP.length) : rowUrl);
 
 const partition = (crawlId: string, hostKey: string): string => `pages#${crawlId}#${hostKey}`;
 const keyOf = (crawlId: string, page: PageAddress): Key => ({ pk: partition(crawlId, page.hostKey), sk: page.urlKey });
@@ -83,8 +101,11 @@ export async function* walkCrawlPages(
   { afterPage = '', step, enters }: PageWalk,
 ): AsyncGenerator<PageRow> {
   const start = parsePageId(afterPage);
-  if (start) yield* walkLanePages(table, crawlId, start.hostKey, step, start.urlKey);
+  async function* pagesOf(lane: string, after?: string): AsyncGenerator<PageRow> {
+    for await (const row of walkLanePages(table, crawlId, lane, step, after)) if (!isSitemap(row.url)) yield row;
+  }
+  if (start) yield* pagesOf(start.hostKey, start.urlKey);
   for await (const lane of walkLanes(table, crawlId, start?.hostKey)) {
-    if (enters?.(lane) ?? true) yield* walkLanePages(table, crawlId, hostKey(lane.host), step);
+    if (enters?.(lane) ?? true) yield* pagesOf(hostKey(lane.host));
   }
 }

@@ -1,7 +1,7 @@
 /** The stores, the servers and the processes of one history. */
 import type { Condition } from '../../lib/backend/table.ts';
 import { type CrawlerOptions, createCrawler } from '../../lib/crawl/crawler.ts';
-import { readPage } from '../../lib/crawl/reading/read-page.ts';
+import { readBody } from '../../lib/crawl/reading/read-page.ts';
 import type { Reader } from '../../lib/crawl/reading/reader.ts';
 import { runWorkers } from '../../lib/crawl/workers.ts';
 import type { Runtime } from '../../lib/jobs/runtime.ts';
@@ -81,7 +81,7 @@ export function createWorld(random: Random, scenario: Scenario, without?: string
       async read(request) {
         if (sites.pages.get(request.url)?.kind === 'poison') process.kill();
         await process.clock.sleep(1);
-        return readPage(request);
+        return readBody(request);
       },
     };
     const backend = faultyBackend(memory, process, random, faults);

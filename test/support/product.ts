@@ -47,7 +47,7 @@ export interface Product {
   api: Client;
   /** It is closed when the suite ends. */
   site(routes?: Record<string, Route>): Promise<Site>;
-  /** With no delay, unless the settings give one. */
+  /** With no delay and no sitemaps, unless the settings say otherwise. */
   start(seeds: string | string[], settings?: Settings): Promise<Crawl>;
   /** Waits for the end, and checks that the counts equal the page list. */
   finish(crawl: Crawl): Promise<Finished>;
@@ -99,7 +99,8 @@ export function productOver(api: Client, cleanups: Cleanups, deleteIndex: Produc
       cleanups.push(site.close);
       return site;
     },
-    start: (seeds, settings) => api.createCrawl({ seed_urls: [seeds].flat(), crawl_delay_ms: 0, ...settings }),
+    start: (seeds, settings) =>
+      api.createCrawl({ seed_urls: [seeds].flat(), crawl_delay_ms: 0, sitemaps: false, ...settings }),
     async finish(crawl) {
       let now = crawl;
       while (now.finished_at === null) now = await sleep(POLL_MS).then(() => api.getCrawl(crawl.id));

@@ -1,31 +1,54 @@
 /** All the work that one fetched body costs the processor: extraction, hashing and compression. */
-import { extractPage } from '../../extract/extract.ts';
+import { extractDocument } from '../../extract/document.ts';
+import { parseRefresh } from '../../extract/links.ts';
 import type { PageText } from '../../store/batches.ts';
 import { digest } from '../../store/keys.ts';
 import { jsonRecord, newRecordId, responseRecord } from '../../store/warc.ts';
-import { headersOf } from '../../web/headers.ts';
+import { headerOf, headersOf } from '../../web/headers.ts';
 import { robotsDirectives } from '../../web/robots-tag.ts';
+import { gistOf } from './gist.ts';
 import type { Reading, ReadRequest } from './reader.ts';
 
-export function readPage({ url, at, response }: ReadRequest): Reading {
-  const page = extractPage({ url, body: response.body, contentType: response.contentType });
-  if (!page) return { kind: 'refused', reason: 'content_type', message: 'The body is not HTML or text.' };
+/** With less text than this, two pages are copies only if their titles agree as well. */
+const MIN_TELLING_TEXT = 200;
+const HASH_LENGTH = 24;
+
+async function readPage({ url, at, response, selectors, renderedHtml }: ReadRequest): Promise<Reading> {
+  const source =
+    renderedHtml === undefined
+      ? response
+      : { body: Buffer.from(renderedHtml), contentType: 'text/html; charset=utf-8' };
+  const contentLanguage = headerOf(response, 'content-language');
+  const page = await extractDocument({
+    url,
+    body: source.body,
+    contentType: source.contentType,
+    contentLanguage,
+    ...selectors,
+  });
+  if ('refused' in page) return { kind: 'refused', reason: page.refused, message: page.message };
 
   const directives = robotsDirectives(headersOf(response, 'x-robots-tag'));
-  const links = directives.nofollow ? [] : page.links;
-  const { title, headings, text, markdown } = page;
+  const refresh = parseRefresh(headerOf(response, 'refresh') ?? '', url);
+  const links = directives.nofollow ? [] : refresh ? [refresh.url, ...page.links] : page.links;
+  const { title, headings, text, markdown, mediaType, language, canonical, isShell, looksMissing } = page;
   const id = newRecordId();
   const converted: PageText = { title, headings, text, markdown, links };
+  const hash = digest(`${title}\n${text}`, HASH_LENGTH);
   return {
     kind: 'page',
-    mediaType: page.mediaType,
-    title,
-    language: page.language,
-    links,
-    refreshTo: page.refreshTo,
+    ...{ mediaType, title, language, links, canonical, isShell, looksMissing, hash },
+    refreshTo: page.refreshTo ?? (refresh?.isImmediate ? refresh.url : null),
     noindex: page.noindex || directives.noindex,
-    hash: digest(`${title}\n${text}`),
+    likeness: text.length >= MIN_TELLING_TEXT ? digest(text, HASH_LENGTH) : text ? hash : undefined,
+    gist: gistOf(text, url),
     responseRecord: responseRecord({ id, at, url }, response),
     textRecord: jsonRecord({ type: 'conversion', at, url, refersTo: id }, converted),
   };
+}
+
+export async function readBody(request: ReadRequest): Promise<Reading> {
+  if (request.as === 'page') return readPage(request);
+  const { parseSitemap } = await import('../../web/sitemap.ts');
+  return { kind: 'sitemap', ...(await parseSitemap(request.response.body, request.url)) };
 }

@@ -1,7 +1,9 @@
 /** The entry point of a reading thread. It answers each request in order, after one `ready`. */
-import { parentPort } from 'node:worker_threads';
-import { readPage } from './read-page.ts';
-import type { ReadRequest } from './reader.ts';
+import { on } from 'node:events';
+import { type MessagePort, parentPort } from 'node:worker_threads';
+import { readBody } from './read-page.ts';
 
-parentPort?.on('message', (request: ReadRequest) => parentPort?.postMessage(readPage(request)));
-parentPort?.postMessage('ready');
+const port = parentPort as MessagePort;
+const requests = on(port, 'message');
+port.postMessage('ready');
+for await (const [request] of requests) port.postMessage(await readBody(request));

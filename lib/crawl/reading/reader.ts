@@ -1,26 +1,36 @@
+import type { ExtractedPage, PageSource } from '../../extract/page.ts';
 import type { WebResponse } from '../../web/client.ts';
+import type { Gist } from './gist.ts';
 
 export interface ReadRequest {
+  as: 'page' | 'sitemap';
   url: string;
   at: number;
   response: WebResponse;
+  selectors?: Pick<PageSource, 'contentSelector' | 'ignoreSelectors'>;
+  /** Read in place of the response's body, which is still what is archived as served. */
+  renderedHtml?: string;
 }
 
-export interface ReadPage {
+type Traits =
+  'mediaType' | 'title' | 'language' | 'links' | 'refreshTo' | 'noindex' | 'canonical' | 'isShell' | 'looksMissing';
+
+/** The text itself stays in the thread, and comes back only inside its record. */
+export interface ReadPage extends Pick<ExtractedPage, Traits> {
   kind: 'page';
-  mediaType: string;
-  title: string;
-  language: string | null;
-  links: string[];
-  refreshTo: string | null;
-  noindex: boolean;
   /** Of the title and the main text. */
   hash: string;
+  /** The same for pages that are copies of each other. Missing for one with no text. */
+  likeness: string | undefined;
+  gist: Gist;
   responseRecord: Uint8Array;
   textRecord: Uint8Array;
 }
 
-export type Reading = ReadPage | { kind: 'refused'; reason: 'content_type' | 'unreadable'; message: string };
+export type ReadSitemap = { kind: 'sitemap'; pages: string[]; sitemaps: string[]; problem?: string };
+
+export type Reading =
+  ReadPage | ReadSitemap | { kind: 'refused'; reason: 'content_type' | 'unreadable' | 'too_large'; message: string };
 
 export interface Reader {
   /** A page that cannot be read is `refused`. It throws only where no page could be. */

@@ -1,0 +1,40 @@
+/** Of several pages with one text, one is indexed. A `canonical` only chooses among those, so a wrong one hides nothing. */
+import type { Table } from '../backend/table.ts';
+import { readOriginals } from '../store/copies.ts';
+import { isIndexed, type PageRow } from '../store/pages.ts';
+import { hostOf } from '../web/url.ts';
+import { type Draft, loadRows, rowOf, setRow } from './draft.ts';
+
+const copyOf = (row: PageRow, original: string): PageRow => ({
+  ...row,
+  reason: 'duplicate',
+  message: `It has the same text as ${original}`,
+});
+
+/** `urls` are the draft's newly fetched pages that nothing else keeps out of the index, in the order they were found. */
+export async function markDuplicates(table: Table, draft: Draft, urls: string[]): Promise<void> {
+  const rows = urls.map((url) => rowOf(draft, url) as PageRow);
+  const originals = await readOriginals(
+    table,
+    draft.lane.crawlId,
+    rows.flatMap((row) => row.content?.likeness ?? []),
+  );
+  await loadRows(table, draft, [...originals.values()]);
+
+  for (const row of rows) {
+    const likeness = row.content?.likeness;
+    if (likeness === undefined) continue;
+    const known = originals.get(likeness);
+    if (known === row.url) continue;
+    const first = known === undefined ? undefined : rowOf(draft, known);
+    if (first && isIndexed(first) && first.content?.likeness === likeness) {
+      if (first.canonical !== row.url || row.canonical || hostOf(first.url) !== draft.lane.host) {
+        setRow(draft, copyOf(row, first.url));
+        continue;
+      }
+      setRow(draft, copyOf(first, row.url));
+    }
+    originals.set(likeness, row.url);
+    draft.originals.set(likeness, row.url);
+  }
+}

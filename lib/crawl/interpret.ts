@@ -1,0 +1,109 @@
+/** What one answer means for its row. */
+import type { LaneNotes } from '../store/lanes.ts';
+import { isSitemap, type PageRow, plainUrl } from '../store/pages.ts';
+import type { WebResponse } from '../web/client.ts';
+import { cookieHeader, storeCookies } from '../web/cookies.ts';
+import { headersOf } from '../web/headers.ts';
+import type { Robots } from '../web/robots.ts';
+import { normaliseUrl } from '../web/url.ts';
+import type { HostContext } from './context.ts';
+import type { Plan } from './plan.ts';
+import type { ReadPage } from './reading/reader.ts';
+import { MAX_BOUNCES } from './redirects.ts';
+import { cookieMark, requestUrlOf } from './request.ts';
+import { type Answer, nextTry, troubleOf } from './retries.ts';
+import { detailsOf, ended, failureOf, type Visit } from './visit.ts';
+
+const REDIRECT_STATUSES = new Set([300, 301, 302, 303, 307, 308]);
+
+/** A browser that is busy is no fault of the page or of its host. */
+const BUSY_BROWSER = { kind: 'error', maxTries: 6 } as const;
+
+/** One request that has been made. */
+export interface Asked {
+  context: HostContext;
+  plan: Plan;
+  notes: LaneNotes;
+  row: PageRow;
+  robots: Robots;
+  /** Of the cookies that were sent. */
+  cookieMark: string | undefined;
+  /** Runs a rendering, during which the batch starts no further request. */
+  inBrowser<T>(render: () => Promise<T>): Promise<T>;
+}
+
+/** A redirect to the page itself is a gate, not a loop, where the next request would differ: by a cookie or a session id. */
+function redirectTo(asked: Asked, location: string, response: WebResponse, at: number): Visit {
+  const { row, notes } = asked;
+  const from = requestUrlOf(row);
+  const to = normaliseUrl(location, from);
+  if (to === plainUrl(row.url) && (row.bounces ?? 0) < MAX_BOUNCES) {
+    const { origin, pathname, search } = new URL(location, from);
+    const via = origin === new URL(to).origin ? origin + pathname + search : to;
+    if (via !== from || cookieMark(notes, via, at) !== asked.cookieMark)
+      return { kind: 'again', tries: row.tries, via };
+  }
+  return { kind: 'redirect', at, httpStatus: response.status, to, cookieMark: asked.cookieMark };
+}
+
+async function read(asked: Asked, response: WebResponse, at: number, renderedHtml?: string): Promise<Visit> {
+  const { context, plan, row } = asked;
+  const selectors = {
+    contentSelector: plan.settings.content_selector,
+    ignoreSelectors: plan.settings.ignore_selectors,
+  };
+  const as = isSitemap(row.url) ? 'sitemap' : 'page';
+  const page = await context.reader.read({ as, url: plainUrl(row.url), at, response, selectors, renderedHtml });
+  if (page.kind === 'sitemap') return { kind: 'sitemap', sitemap: page };
+  if (page.kind === 'refused') return ended(page.reason, page.message, detailsOf(response, at));
+  if (page.refreshTo && page.refreshTo !== row.url) return redirectTo(asked, page.refreshTo, response, at);
+  const visit = { kind: 'read', at, httpStatus: response.status, page } as const;
+  if (renderedHtml !== undefined) return { ...visit, rendered: true };
+
+  const { render } = plan.settings;
+  const needsBrowser = page.mediaType.includes('html') && (render === 'always' || (render === 'auto' && page.isShell));
+  return needsBrowser ? asked.inBrowser(() => readRendered(asked, response, at, page)) : visit;
+}
+
+async function readRendered(asked: Asked, response: WebResponse, at: number, unrendered: ReadPage): Promise<Visit> {
+  const { context, plan, notes, row, robots } = asked;
+  const { settings, crawl } = plan;
+  const { renderer, turn, runtime } = context;
+  const page = { url: row.url, body: response.body, contentType: response.contentType, maxBytes: settings.max_bytes };
+  const session = { headers: settings.headers, cookie: cookieHeader(notes.cookies, row.url, at) };
+  const cacheKey = `${crawl.id} ${turn.subject} ${turn.fence}`;
+  const result = await renderer.render({ ...page, ...session, robots, cacheKey }, turn.ending);
+
+  if (result.kind === 'html') return read(asked, response, at, result.html);
+  if (result.kind === 'redirect') return redirectTo(asked, result.to, response, at);
+  if (result.kind === 'busy') {
+    const tries = turn.ending.aborted ? row.tries : nextTry(BUSY_BROWSER, row.tries, runtime.clock.now());
+    if (tries || turn.ending.aborted) return { kind: 'again', tries };
+  }
+  // `auto` only guessed that a browser was needed, so text that the page has without one is not thrown away.
+  if (settings.render === 'auto' && unrendered.links.length > 0 && unrendered.likeness) {
+    return {
+      kind: 'read',
+      at,
+      httpStatus: response.status,
+      page: unrendered,
+      message: `Read without a browser. ${result.message}`,
+    };
+  }
+  return ended(result.kind === 'busy' ? 'render' : result.reason, result.message, detailsOf(response, at));
+}
+
+export async function interpret(asked: Asked, answer: Answer): Promise<Visit> {
+  const { context, notes, row } = asked;
+  const at = context.runtime.clock.now();
+  if (answer.kind === 'failure' && answer.reason === 'aborted') return { kind: 'again', tries: row.tries };
+  if (answer.kind === 'response')
+    notes.cookies = storeCookies(notes.cookies, requestUrlOf(row), headersOf(answer, 'set-cookie'), at);
+  const trouble = troubleOf(answer, at);
+  const tries = trouble && nextTry(trouble, row.tries, at);
+  if (tries) return { kind: 'again', tries };
+  if (answer.kind === 'failure') return failureOf(answer, row.tries, at);
+  if (REDIRECT_STATUSES.has(answer.status) && answer.location !== null)
+    return redirectTo(asked, answer.location, answer, at);
+  return answer.status >= 200 && answer.status <= 299 ? read(asked, answer, at) : failureOf(answer, row.tries, at);
+}

@@ -1,0 +1,56 @@
+/** Sitemaps go through the frontier as pages do, and so share their budget, retries and crash safety. They are not pages. */
+import type { Offer } from '../store/inbox.ts';
+import type { LaneNotes } from '../store/lanes.ts';
+import { asSitemap, type PageRow, plainUrl } from '../store/pages.ts';
+import type { Robots } from '../web/robots.ts';
+import { normaliseUrl } from '../web/url.ts';
+import type { Plan } from './plan.ts';
+import type { ReadSitemap } from './reading/reader.ts';
+
+const MAX_ORIGINS = 4;
+const MAX_FILES = 2_000;
+
+/** Of indexes within indexes. The protocol allows one, and sites have more. */
+const MAX_NESTING = 5;
+
+/** A host's further sitemaps are left unread once it has listed this many times `max_pages`. */
+const ENTRIES_A_PAGE = 2;
+
+/** Only a given `allowed_hosts` keeps a sitemap out, since a site may keep its sitemaps on another host. */
+function sitemapOffers(plan: Plan, urls: string[], from: Pick<Offer, 'parent' | 'hops'>): Offer[] {
+  return urls
+    .filter((url) => !plan.scope.seedExclusion(url))
+    .map((url) => ({ url: asSitemap(url), depth: 1, ...from }));
+}
+
+/** Once a run for each origin: those that its robots.txt names, or else the usual one. */
+export function discoverSitemaps(plan: Plan, notes: LaneNotes, row: PageRow, robots: Robots): Offer[] {
+  if (!plan.settings.sitemaps || plan.settings.max_depth === 0) return [];
+  const { origin } = new URL(row.url);
+  const origins = notes.sitemapOrigins ?? [];
+  if (origins.includes(origin) || origins.length >= MAX_ORIGINS) return [];
+  notes.sitemapOrigins = [...origins, origin];
+  const named = robots.sitemaps.flatMap((href) => normaliseUrl(href, origin) ?? []);
+  return sitemapOffers(plan, named.length > 0 ? named : [`${origin}/sitemap.xml`], { parent: row.url });
+}
+
+export function hasEnoughSitemaps({ settings }: Plan, notes: LaneNotes): boolean {
+  return (notes.sitemapFiles ?? 0) >= MAX_FILES || (notes.sitemapEntries ?? 0) >= ENTRIES_A_PAGE * settings.max_pages;
+}
+
+export function offersOfSitemap(plan: Plan, notes: LaneNotes, row: PageRow, sitemap: ReadSitemap): Offer[] {
+  const parent = plainUrl(row.url);
+  const hops = (row.hops ?? 0) + 1;
+  const pages = plan.settings.max_depth > 0 ? sitemap.pages.filter((url) => !plan.scope.exclusion(url)) : [];
+  notes.sitemapFiles = (notes.sitemapFiles ?? 0) + 1;
+  notes.sitemapEntries = (notes.sitemapEntries ?? 0) + pages.length;
+  const nested = hops > MAX_NESTING ? [] : sitemapOffers(plan, sitemap.sitemaps.slice(0, MAX_FILES), { parent, hops });
+  return [...nested, ...pages.map((url) => ({ url, depth: 1, parent }))];
+}
+
+/** Many sites send every unknown address to their front page or their sign-in, which is not worth a request. */
+export function offerOfMovedSitemap(plan: Plan, row: PageRow, to: string): Offer | undefined {
+  const hops = (row.hops ?? 0) + 1;
+  if (hops > MAX_NESTING || !/sitemap|\.(?:xml|gz|txt)\b/i.test(to)) return undefined;
+  return sitemapOffers(plan, [to], { parent: row.parent, hops })[0];
+}
