@@ -49,14 +49,16 @@ function newOffers({ depths, excluded }: Remembered, plan: Plan, finds: Finds): 
 }
 
 function take(draft: Draft, offer: Offer, row: PageRow | undefined): void {
-  if (!row) {
+  // A shorter path may be an honest one, so what was taken for a trap is judged again.
+  if (!row || row.reason === 'trap') {
     setRow(draft, { ...offer, status: 'queued' });
     draft.enqueued.push(offer.url);
     return;
   }
+  const { depth, parent, hops, afterDull } = offer;
   const leadsOn = (row.status === 'fetched' || row.status === 'redirected') && !isSitemap(row.url);
   if (leadsOn && !row.relink) draft.enqueued.push(offer.url);
-  setRow(draft, { ...row, depth: offer.depth, parent: offer.parent, hops: offer.hops, relink: leadsOn || undefined });
+  setRow(draft, { ...row, depth, parent, hops, afterDull, relink: leadsOn || undefined });
 }
 
 /** `remembered` is changed at once: if the batch is not committed, the turn ends and takes it along. */

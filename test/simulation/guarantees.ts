@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import type { Item } from '../../lib/backend/table.ts';
 import type { CrawlSettings } from '../../lib/model.ts';
-import type { PageRow } from '../../lib/store/pages.ts';
+import { isSitemap, type PageRow } from '../../lib/store/pages.ts';
 import { parseJsonRecord } from '../../lib/store/warc.ts';
 import type { Memory } from './memory.ts';
 import { type Arrival, RETRY_AFTER_MS } from './servers.ts';
@@ -61,7 +61,8 @@ export function assertNothingStale(before: Item | undefined, after: Item | undef
   }
 }
 
-const rowsOf = (memory: Memory, crawl) => memory.table.items(`pages#${crawl.id}#`) as unknown as PageRow[];
+const allRowsOf = (memory: Memory, crawl) => memory.table.items(`pages#${crawl.id}#`) as unknown as PageRow[];
+const rowsOf = (memory: Memory, crawl) => allRowsOf(memory, crawl).filter((row) => !isSitemap(row.url));
 const outcomeOf = (row: PageRow) => [row.status, row.reason].filter(Boolean).join(' ');
 
 /** `takeovers` is by host. */
@@ -82,7 +83,11 @@ export function assertComplete(
   }
   assert.equal(crawl.tally.counts.queued, 0, 'untrue: completed with pages queued');
 
-  const blamed = new Set(rows.filter((row) => row.reason === 'unreadable').map((row) => row.url));
+  const blamed = new Set(
+    allRowsOf(memory, crawl)
+      .filter((row) => row.reason === 'unreadable')
+      .map((row) => row.url),
+  );
   for (const url of blamed) assert.ok(takeovers.get(new URL(url).hostname) >= 4, `lost: ${url} was blamed too soon`);
   const expected = expectedPages(sites, settings, blamed);
   const fetchable = [...expected.values()].filter(({ outcome }) => outcome.startsWith('fetched')).length;

@@ -45,7 +45,7 @@ function createSettings(random: Random, sites: Sites, isRelay: boolean): CrawlSe
     crawl_delay_ms: random.pick([0, 0, 200, 700]),
     host_concurrency: random.pick([1, 1, 3]),
     render: 'never',
-    sitemaps: false,
+    sitemaps: !isRelay && random.chance(0.5),
     max_bytes: 1_000_000,
     headers: {},
     content_selector: null,

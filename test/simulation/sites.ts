@@ -16,6 +16,8 @@ export interface SimulatedHost {
   crawlDelayMs: number;
   /** The host whose robots.txt this one's redirects to. */
   robotsAt?: string;
+  /** What its sitemap lists. Only the first host has one, and every crawl starts there. */
+  sitemap?: string[];
 }
 
 export interface Sites {
@@ -44,6 +46,7 @@ export function createSites(random: Random, shape: 'web' | 'relay', poison: bool
     if (kinds[i] === 'redirect') return [urls[random.int(i + 1, count)] ?? 'http://elsewhere.test/'];
     return [...urls.slice(i + 1, i + 2), ...Array.from({ length: random.int(0, 4) }, () => random.pick(urls))];
   };
+  hosts[0].sitemap = Array.from({ length: 3 }, () => random.pick(urls));
   return { hosts, pages: new Map(urls.map((url, i) => [url, { kind: kinds[i], links: linksOf(i) }])) };
 }
 
@@ -60,7 +63,7 @@ const OUTCOMES = {
 };
 
 /** With no limit on pages. `blamed` pages were taken for poison, and lead nowhere. */
-export function expectedPages({ pages }: Sites, settings: CrawlSettings, blamed: Set<string>) {
+export function expectedPages({ pages, hosts }: Sites, settings: CrawlSettings, blamed: Set<string>) {
   const found = new Map<string, { depth: number; outcome: string }>();
   function reach(url: string, depth: number) {
     const page = pages.get(url);
@@ -71,5 +74,7 @@ export function expectedPages({ pages }: Sites, settings: CrawlSettings, blamed:
     if (outcome.startsWith('fetched')) for (const link of page.links) reach(link, depth + 1);
   }
   for (const seed of settings.seed_urls) reach(seed, 0);
+  if (settings.sitemaps && !blamed.has('http://h0.test/sitemap.xml#sitemap'))
+    for (const url of hosts[0].sitemap) reach(url, 1);
   return found;
 }

@@ -1,6 +1,8 @@
 /** The stores, the servers and the processes of one history. */
 import type { Condition } from '../../lib/backend/table.ts';
 import { type CrawlerOptions, createCrawler } from '../../lib/crawl/crawler.ts';
+// Loaded here, since a module that loaded during a history would take real time, which virtual time does not wait for.
+import '../../lib/web/sitemap.ts';
 import { readBody } from '../../lib/crawl/reading/read-page.ts';
 import type { Reader } from '../../lib/crawl/reading/reader.ts';
 import { runWorkers } from '../../lib/crawl/workers.ts';
