@@ -1,0 +1,71 @@
+/**
+ * The browser's only way out: a SOCKS5 proxy (RFC 1928) on loopback. It is told names, and resolves and judges them
+ * itself, so the address that was judged is the one connected to, whatever is then spoken.
+ */
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { connected, createTlsContext, startConnecting } from '../connect.ts';
+import { type Budget, MAX_TUNNELS, spendRequest } from './budget.ts';
+import type { Vet } from './vet.ts';
+
+const NO_AUTHENTICATION = Buffer.from([5, 0]);
+const CONNECT_BY_NAME = Buffer.from([5, 1, 0, 3]);
+const GRANTED = Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
+const REFUSED = Buffer.from([5, 2, 0, 1, 0, 0, 0, 0, 0, 0]);
+
+export interface PageProxy {
+  url: string;
+  close(): void;
+}
+
+export async function startProxy(vet: Vet, budget: Budget): Promise<PageProxy> {
+  const clients = new Set<Socket>();
+
+  async function tunnel(client: Socket): Promise<void> {
+    // Chromium writes each message whole and waits for its answer, and always gives the host as text.
+    await once(client, 'data');
+    client.write(NO_AUTHENTICATION);
+    const url = targetOf((await once(client, 'data'))[0]);
+    if (!spendRequest(budget)) throw new Error('The page has made too many requests');
+    const addresses = await vet(url);
+    if (addresses.length === 0 || client.destroyed) throw new Error('There is nothing to connect');
+    const server = startConnecting(url, addresses, createTlsContext);
+    client.once('close', () => server.destroy());
+    await connected(server, url);
+    client.write(GRANTED);
+    server.once('close', () => client.end());
+    client.on('data', spend).pipe(server).on('data', spend).pipe(client);
+  }
+
+  function spend(chunk: Buffer): void {
+    budget.bytes -= chunk.length;
+    if (budget.bytes < 0) dropAll();
+  }
+
+  function dropAll(): void {
+    for (const client of clients) client.destroy();
+  }
+
+  const listener = createServer({ noDelay: true }, (client) => {
+    clients.add(client);
+    client.on('error', () => {}).once('close', () => clients.delete(client));
+    tunnel(client).catch(() => client.end(REFUSED));
+  });
+  listener.maxConnections = MAX_TUNNELS;
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `socks5://127.0.0.1:${(listener.address() as AddressInfo).port}`,
+    close() {
+      listener.close();
+      dropAll();
+    },
+  };
+}
+
+/** As `http`, since a tunnel is plain TCP here: any TLS is the browser's. */
+function targetOf(message: Buffer): URL {
+  const host = message.toString('latin1', CONNECT_BY_NAME.length + 1, message.length - 2);
+  const isWhole = message.indexOf(CONNECT_BY_NAME) === 0 && message[CONNECT_BY_NAME.length] === host.length;
+  if (!isWhole || !/^[\w.:-]+$/.test(host)) throw new Error('Not a request to connect');
+  return new URL(`http://${host.includes(':') ? `[${host}]` : host}:${message.readUInt16BE(message.length - 2)}`);
+}

@@ -1,0 +1,134 @@
+/**
+ * Decides each HTTP request of a page. A GET is made by the crawler's own client, and so can be cached. The rest are
+ * left to the browser, whose connections the proxy judges.
+ */
+import { isUtf8 } from 'node:buffer';
+import type { CDPSession, Protocol } from 'puppeteer-core';
+import type { WebResponse } from '../client.ts';
+import type { RenderRequest } from '../renderer.ts';
+import { type Budget, MAX_REQUESTS_IN_FLIGHT, MAX_RESOURCE_BYTES, spendRequest } from './budget.ts';
+import type { Resources } from './resources.ts';
+import { createPlaces } from './waiting.ts';
+
+type Paused = Protocol.Fetch.RequestPausedEvent;
+type Answer = Pick<WebResponse, 'status' | 'headers' | 'body'>;
+
+/** Frames are among them: the crawler follows those as links. */
+const NOT_LOADED = new Set('Document Image Font Media TextTrack Manifest Ping Prefetch CSPViolationReport'.split(' '));
+/** Many sites read their data by POST. None needs to PUT or DELETE in order to be read. */
+const METHODS = new Set(['GET', 'HEAD', 'POST', 'OPTIONS']);
+/** The body is handed over whole and decoded. */
+const NOT_HANDED_OVER = new Set(['content-encoding', 'content-length', 'transfer-encoding']);
+/** Leaves the document in place, where a failure would put an error page there. */
+const STAY: Answer = { status: 204, headers: [], body: Buffer.alloc(0) };
+
+export interface TrafficOptions {
+  session: CDPSession;
+  mainFrameId: string;
+  page: RenderRequest;
+  resources: Resources;
+  budget: Budget;
+  /** Fires when the page is done with. */
+  signal: AbortSignal;
+  onLeave(to: string): void;
+}
+
+/** Repeats of a request are left out, so that a page that polls can be quiet. */
+export interface Activity {
+  pending: number;
+  lastEndedAtMs: number;
+}
+
+export async function interceptTraffic(options: TrafficOptions): Promise<Activity> {
+  const { session, mainFrameId, page, resources, budget, signal, onLeave } = options;
+  const activity: Activity = { pending: 0, lastEndedAtMs: 0 };
+  const places = createPlaces(MAX_REQUESTS_IN_FLIGHT);
+  const asked = new Set<string>();
+  const awaited = new Map<string, () => void>();
+  let isServed = false;
+
+  const refuse = ({ requestId }: Paused): Promise<void> =>
+    session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+
+  function answer({ requestId }: Paused, { status, headers, body }: Answer): Promise<void> {
+    return session.send('Fetch.fulfillRequest', {
+      requestId,
+      responseCode: status,
+      responsePhrase: 'Answered',
+      responseHeaders: entriesOf(headers.filter(([name]) => !NOT_HANDED_OVER.has(name))),
+      body: body.toString('base64'),
+    });
+  }
+
+  function navigate(paused: Paused): Promise<void> {
+    const { url, method } = paused.request;
+    if (!isServed) {
+      isServed = true;
+      return answer(paused, documentOf(page));
+    }
+    // Neither a reload nor a posted form names another page.
+    if (method === 'GET' && url !== new URL(page.url).href) onLeave(url);
+    return answer(paused, STAY);
+  }
+
+  async function load(paused: Paused, isRepeat: boolean): Promise<void> {
+    const { requestId, request, resourceType } = paused;
+    const url = new URL(request.url);
+    if (budget.bytes <= 0 || !(await resources.robotsAllow(page, url))) return refuse(paused);
+    const given = [...Object.entries(request.headers), ...Object.entries(page.headers[url.origin] ?? {})];
+    const headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
+
+    if (request.method !== 'GET' || resourceType === 'EventSource') {
+      const answered = new Promise<void>((resolve) => awaited.set(requestId, resolve));
+      const change = { headers: entriesOf(Object.entries(headers)), interceptResponse: true };
+      await session.send('Fetch.continueRequest', { requestId, ...change });
+      return answered;
+    }
+    const maxBytes = Math.min(MAX_RESOURCE_BYTES, budget.bytes);
+    const response = await resources.get(page, { url: url.href, headers, maxBytes, signal }, isRepeat);
+    budget.bytes -= response?.body.length ?? 0;
+    return response ? answer(paused, response) : refuse(paused);
+  }
+
+  async function decide(paused: Paused): Promise<void> {
+    const { requestId, request, resourceType } = paused;
+    if (paused.responseStatusCode !== undefined || paused.responseErrorReason) {
+      awaited.get(requestId)?.();
+      return session.send('Fetch.continueRequest', { requestId });
+    }
+    if (!/^https?:/.test(request.url)) return refuse(paused);
+    if (resourceType === 'Document' && paused.frameId === mainFrameId) return navigate(paused);
+    if (NOT_LOADED.has(resourceType) || !METHODS.has(request.method) || !spendRequest(budget)) return refuse(paused);
+
+    const key = `${request.method} ${request.url} ${request.postData}`;
+    const isRepeat = asked.has(key);
+    asked.add(key);
+    if (!isRepeat) activity.pending++;
+    if (await places.take(signal))
+      await load(paused, isRepeat)
+        .catch(() => refuse(paused))
+        .finally(places.free)
+        .catch(() => {});
+    if (isRepeat) return;
+    activity.pending--;
+    activity.lastEndedAtMs = performance.now();
+  }
+
+  // An answer fails where the page has dropped its request or is gone.
+  session.on('Fetch.requestPaused', (paused) => void decide(paused).catch(() => {}));
+  await session.send('Fetch.enable');
+  return activity;
+}
+
+function entriesOf(headers: [string, string][]): Protocol.Fetch.HeaderEntry[] {
+  return headers.map(([name, value]) => ({ name, value }));
+}
+
+/** HTML whatever it was served as, and UTF-8 where that is valid and nothing is declared, as the crawler reads it. */
+function documentOf(page: RenderRequest): Answer {
+  const body = Buffer.from(page.body);
+  const type = /^\s*application\/xhtml\+xml/i.test(page.contentType ?? '') ? 'application/xhtml+xml' : 'text/html';
+  const isUndeclared = isUtf8(body) && !/<meta[^<>]{0,200}charset/i.test(body.toString('latin1', 0, 1024));
+  const charset = /charset="?([\w:.-]+)/i.exec(page.contentType ?? '')?.[1] ?? (isUndeclared ? 'utf-8' : undefined);
+  return { status: 200, headers: [['content-type', charset ? `${type}; charset=${charset}` : type]], body };
+}

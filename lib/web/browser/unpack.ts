@@ -1,0 +1,56 @@
+/**
+ * Unpacks @sparticuz/chromium's archives. Its own unpacking writes straight to a fixed path, so that a second process,
+ * or the one after a crash or an upgrade, would run half a file or an old one.
+ */
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { lstat, mkdir, rename, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createBrotliDecompress } from 'node:zlib';
+import { unpackTar } from 'modern-tar/fs';
+import { makeScratch, removeScratch } from './scratch.ts';
+
+const CHUNK_BYTES = 2 ** 21;
+
+export interface Executable {
+  path: string;
+  /** Chromium's headless shell, and not a whole browser. */
+  isShell?: boolean;
+  env?: Record<string, string>;
+}
+
+export async function unpackChromium(archives: string): Promise<Executable> {
+  const uid = process.getuid?.();
+  const { size } = await stat(join(archives, 'chromium.br'));
+  const home = join(tmpdir(), `gossamer-chromium-${uid}-${size}`);
+  if (!existsSync(join(home, 'chromium'))) await unpackInto(home, archives);
+  if ((await lstat(home)).uid !== uid) throw new Error(`${home} belongs to another user`);
+  const env = { LD_LIBRARY_PATH: join(home, 'lib'), FONTCONFIG_PATH: home };
+  return { path: join(home, 'chromium'), isShell: true, env };
+}
+
+async function unpackInto(home: string, archives: string): Promise<void> {
+  const staging = await makeScratch();
+  const inflate = (name: string, target: NodeJS.WritableStream): Promise<void> =>
+    pipeline(createReadStream(join(archives, name)), createBrotliDecompress({ chunkSize: CHUNK_BYTES }), target);
+  try {
+    await mkdir(join(staging, 'fonts'));
+    await Promise.all([
+      inflate('chromium.br', createWriteStream(join(staging, 'chromium'), { mode: 0o700 })),
+      inflate('al2023.tar.br', unpackTar(staging)),
+      inflate('swiftshader.tar.br', unpackTar(staging)),
+      inflate('fonts.tar.br', unpackTar(join(staging, 'fonts'))),
+    ]);
+    const fonts = '<dir prefix="relative">fonts</dir><cachedir prefix="xdg">fontconfig</cachedir>';
+    await writeFile(join(staging, 'fonts.conf'), `<fontconfig>${fonts}</fontconfig>`);
+    // A cleaner of temporary files may have taken the program and left its folder.
+    if (!existsSync(join(home, 'chromium'))) await removeScratch(home);
+    await rename(staging, home);
+  } catch (error) {
+    // Another process may have got there first.
+    if (!existsSync(join(home, 'chromium'))) throw error;
+  } finally {
+    await removeScratch(staging);
+  }
+}
