@@ -1,28 +1,48 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeBuffer } from 'encoding-sniffer';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+import { getEncoding } from 'encoding-sniffer';
 
 /** Browsers look ahead 1,024 bytes, but start again when they meet a later declaration. */
 const DECLARATION_BYTES = 65_536;
 const PRESCAN_BYTES = 1024;
 const BYTE_ORDER_MARK_BYTES = 3;
 
+export interface Decoded {
+  text: string;
+  /** Its lower-case name in the Encoding standard. */
+  encoding: string;
+}
+
 /**
  * Decodes as the WHATWG standards do: by byte order mark, then `charset`, then a declaration in the markup.
  * Undeclared bytes are UTF-8 where they are valid as such, else windows-1252.
  */
-export function decodeText(body: Uint8Array, charset: string | undefined, isMarkup: boolean): string {
+export function decode(body: Uint8Array, charset: string | undefined, isMarkup: boolean): Decoded {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
   const defaultEncoding = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-  try {
-    return decodeBuffer(bytes, {
-      transportLayerEncodingLabel: charset,
-      defaultEncoding,
-      maxBytes: isMarkup ? declarationEnd(bytes) : BYTE_ORDER_MARK_BYTES,
-    });
-  } catch {
-    // Retired labels such as ISO-2022-KR have no decoder. Their ASCII, and so their links, can still be read.
-    return new TextDecoder(defaultEncoding).decode(bytes);
-  }
+  const sniffed = getEncoding(bytes, {
+    transportLayerEncodingLabel: charset,
+    defaultEncoding,
+    maxBytes: isMarkup ? declarationEnd(bytes) : BYTE_ORDER_MARK_BYTES,
+  });
+  // Retired labels such as ISO-2022-KR have no decoder. Their ASCII, and so their links, can still be read.
+  const decoder = new TextDecoder(sniffed === 'replacement' ? defaultEncoding : sniffed);
+  return { text: decoder.decode(bytes), encoding: decoder.encoding };
+}
+
+export function decodeText(body: Uint8Array, charset: string | undefined, isMarkup: boolean): string {
+  return decode(body, charset, isMarkup).text;
+}
+
+/** Browsers send a link's query in its page's encoding, and the servers of old sites understand no other. */
+export function encodeQuery(href: string, encoding: string): string {
+  if (encoding.startsWith('utf-')) return href;
+  return href.replace(/^([^?#]*\?)([^#]*)/, (_, path: string, query: string) =>
+    /[^ -~]/.test(query)
+      ? path + percentEncodeAfterEncoding(encoding, query.trimEnd().replace(/[\t\n]/g, ''), ' "#\'<>')
+      : path + query,
+  );
 }
 
 /** The sniffer is slow, and reads all that it is given, so it gets no more than can hold the declaration. */

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { decodeText } from './encoding.ts';
+import { decode, decodeText } from './encoding.ts';
 import { languageTag } from './language.ts';
 import { charsetOf, type ReadableType, SNIFF_CHARS, sniffType } from './media-type.ts';
 import { looksMissing } from './missing.ts';
@@ -40,12 +40,12 @@ export function completePage(source: PageSource, mediaType: ReadableType, readin
 
 function read(source: PageSource, mediaType: ReadableType, findContent: HtmlOptions['findContent']): Reading {
   const { url, body, contentType } = source;
-  const text = decodeText(body, charsetOf(contentType), mediaType.includes('html'));
+  const { text, encoding } = decode(body, charsetOf(contentType), mediaType.includes('html'));
   if (mediaType === 'text/plain') return readPlainText(text);
   if (mediaType === 'text/markdown') return readMarkdown(text, url);
   // XHTML is mostly served as HTML, and its `<script/>` must not swallow the page.
   const isXhtml = mediaType === 'application/xhtml+xml' || text.startsWith('<?xml');
-  return readHtml(text, url, { isXhtml, findContent });
+  return readHtml(text, url, { isXhtml, encoding, findContent });
 }
 
 /** The last segment of the path, or the host where there is none. */

@@ -52,15 +52,19 @@ export function looksMissing(title: string, heading: string | undefined, text: s
   const titleParts = title.split(SITE_NAME_SEPARATOR).map(wordsOf);
   if ([...labels, ...titleParts].some((label) => SAYS_SO.test(label))) return true;
 
-  const sentences = text.split(SENTENCE_END).map(wordsOf);
+  const sentences = text
+    .replace(/(?<=URL) \S*\/\S*/g, '')
+    .split(SENTENCE_END)
+    .map(wordsOf);
   const textSaysSo = sentences.some((sentence) => SAYS_SO.test(sentence));
   const isBare = text.length <= MAX_BARE_NOTICE_CHARS;
   // A bare number also names a room, a ticket or the 404th page of a list.
   const hasCode = labels.some((label) => ONLY_CODE.test(label));
   if (hasCode) return isBare || textSaysSo;
   if (titleParts.some((part) => ONLY_CODE.test(part))) return textSaysSo;
-  // Two words alone may be a cell of a table or an item of a list.
-  return isBare && sentences.some((each) => SAYS_SO.test(each) && (each !== 'not found' || each === wordsOf(text)));
+  // The status's own name may be a cell of a table or an item of a list, unless it is all there is.
+  const notices = sentences.filter((each) => !/^(?:404 )?not found$/.test(each));
+  return isBare && [wordsOf(text), ...notices].some((each) => SAYS_SO.test(each));
 }
 
 function wordsOf(text: string): string {

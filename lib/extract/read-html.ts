@@ -1,6 +1,7 @@
 import type { Document } from 'domhandler';
 import { robotsDirectives } from '../web/robots-tag.ts';
 import { normaliseUrl } from '../web/url.ts';
+import { encodeQuery } from './encoding.ts';
 import { findMainContent, type MainContent } from './html/main-content.ts';
 import { languageOf, readMetadata } from './html/metadata.ts';
 import { parseHtml } from './html/parse.ts';
@@ -15,11 +16,12 @@ export type Reading = Omit<ExtractedPage, 'mediaType' | 'looksMissing'>;
 
 export interface HtmlOptions {
   isXhtml?: boolean;
+  encoding?: string;
   findContent?: (document: Document) => MainContent;
 }
 
 export function readHtml(html: string, url: string, options: HtmlOptions = {}): Reading {
-  const { isXhtml = false, findContent = findMainContent } = options;
+  const { isXhtml = false, encoding = 'utf-8', findContent = findMainContent } = options;
   const document = parseHtml(html, isXhtml);
   const metadata = readMetadata(document);
   const meta = (name: string): string[] => metadata.meta.get(name) ?? [];
@@ -27,6 +29,7 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
   const robots = robotsDirectives([...meta('robots'), ...meta('gossamer')]);
   const refresh = parseRefresh(meta('refresh')[0] ?? '', base);
   const leadsAway = refresh?.isImmediate && refresh.url !== normaliseUrl(url, url);
+  const hrefs = metadata.hrefs.map((href) => encodeQuery(href, encoding));
   const content = findContent(document);
   const { text, headings } = renderText(content);
   return {
@@ -35,10 +38,10 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
     headings,
     text,
     markdown: renderMarkdown(content, base, html.length),
-    links: robots.nofollow ? [] : resolveLinks(refresh ? [refresh.url, ...metadata.hrefs] : metadata.hrefs, base),
+    links: robots.nofollow ? [] : resolveLinks(refresh ? [refresh.url, ...hrefs] : hrefs, base),
     refreshTo: leadsAway ? refresh.url : null,
     noindex: robots.noindex,
-    canonical: resolveLinks([metadata.canonical ?? ''], base)[0] ?? null,
+    canonical: resolveLinks([encodeQuery(metadata.canonical ?? '', encoding)], base)[0] ?? null,
     isShell: metadata.hasScripts && !leadsAway && isShell(content),
   };
 }

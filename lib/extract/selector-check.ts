@@ -4,6 +4,8 @@ import { clipLine, printable } from './strings.ts';
 
 export const MAX_SELECTOR_CHARS = 1000;
 const MAX_CAUSE_CHARS = 100;
+/** The library takes these too, but then checks what follows them only once a page matches. */
+const JQUERY_POSITION = /:(?:first|last|eq|gt|lt|nth|even|odd)(?![\w-])/i;
 
 /** Why a selector cannot be used, as words that follow the setting's name. Undefined for one that can. */
 export function selectorError(selector: string): string | undefined {
@@ -11,6 +13,8 @@ export function selectorError(selector: string): string | undefined {
   if (selector.length > MAX_SELECTOR_CHARS) return `is longer than the limit of ${MAX_SELECTOR_CHARS} characters`;
   // The library takes an unfinished `div >` for `div > *`. Browsers refuse it.
   if (/(?<!\\)[>+~,]$/.test(selector.trim())) return 'is not a CSS selector: its end is missing';
+  const position = JQUERY_POSITION.exec(selector.replace(/\\.|\[[^\]]*\]/g, ''))?.[0];
+  if (position) return `is not a CSS selector: in place of ${position}, use :first-child, :last-child or :nth-child()`;
   try {
     selectAll(parseHtml('<p>'), selector);
     return undefined;

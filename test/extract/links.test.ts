@@ -67,3 +67,24 @@ test('links past the limit are left out', () => {
   const links = paths(Array.from({ length: MAX_LINKS + 5 }, (_, n) => `<a href=/${n}>x</a>`).join(''));
   expect([links.length, links.at(-1)]).toEqual([MAX_LINKS, `/${MAX_LINKS - 1}`]);
 });
+
+test('links count in fallback markup, srcdoc, SVG and embedded documents', () => {
+  const html = `<noframes><a href=/1>a</a></noframes><iframe srcdoc="<a href=/2>b</a>"><a href=/3>c</a></iframe>
+    <svg><a xlink:href=/4></a></svg><object data=/5.pdf></object><embed src=/6.swf>`;
+  expect(paths(html)).toEqual(['/1', '/2', '/3', '/4', '/5.pdf']);
+});
+
+test("a query is in the page's encoding, and a path in UTF-8", () => {
+  expect(paths('<meta charset=latin1><a href="/&eacute;?q=&eacute;%20&#x3042; #x">a</a>')).toEqual([
+    '/%C3%A9?q=%E9%20%26%2312354%3B',
+  ]);
+  expect(paths('<meta charset=shift_jis><a href="/?q=&#x3042;">a</a>')).toEqual(['/?q=%82%A0']);
+});
+
+test.each([
+  ['<link rel=Canonical href="../a?utm_source=x#top"><link rel=canonical href=/b>', 'https://example.com/a'],
+  ['<link rel=canonical href="javascript:x">', null],
+  ['<p>text', null],
+])('the canonical address of %j is %j', (html, canonical) => {
+  expect(read(html).canonical).toBe(canonical);
+});

@@ -1,5 +1,6 @@
+import { extractDocument } from '../../lib/extract/document.ts';
 import { extractPage } from '../../lib/extract/extract.ts';
-import type { ExtractedPage } from '../../lib/extract/page.ts';
+import type { ExtractedPage, PageSource } from '../../lib/extract/page.ts';
 
 export const PAGE_URL = 'https://example.com/docs/page.html';
 
@@ -14,3 +15,7 @@ export function read(...source: Parameters<typeof tryRead>): ExtractedPage {
 }
 
 export const latin1 = (text: string) => Buffer.from(text, 'latin1');
+
+export function readDocument(body: string | Uint8Array, source: Partial<PageSource> = {}) {
+  return extractDocument({ url: PAGE_URL, contentType: 'text/html', body: Buffer.from(body), ...source });
+}

@@ -1,6 +1,7 @@
 import type { Document, Element, ParentNode } from 'domhandler';
 import { languageTag } from '../language.ts';
 import { isElement, isText, tokensOf } from './elements.ts';
+import { parseHtml } from './parse.ts';
 
 /** What a page says about itself, as written. */
 export interface Metadata {
@@ -9,6 +10,8 @@ export interface Metadata {
   language?: string;
   canonical?: string;
   hasScripts: boolean;
+  /** Of markup within a page, such as a `srcdoc`. */
+  isEmbedded?: boolean;
   /** The contents of its meta elements, by lower-case `name`, `property` or `http-equiv`. */
   meta: Map<string, string[]>;
   /** The addresses of pages that it links to without `nofollow`, in document order. */
@@ -41,6 +44,15 @@ function visit(parent: ParentNode, metadata: Metadata, isInSvg: boolean): void {
       case 'frame':
       case 'iframe':
         addHref(metadata, attribs.src, undefined);
+        addEmbedded(metadata, attribs.srcdoc);
+        addEmbedded(metadata, node.children.find(isText)?.data);
+        break;
+      case 'noframes':
+        addEmbedded(metadata, node.children.find(isText)?.data);
+        break;
+      case 'object':
+      case 'embed':
+        if (isDocument(node)) addHref(metadata, attribs.data ?? attribs.src, undefined);
         break;
       case 'link':
         if (namesPage(node)) addHref(metadata, attribs.href, attribs.rel);
@@ -68,6 +80,17 @@ function visit(parent: ParentNode, metadata: Metadata, isInSvg: boolean): void {
 
 function addHref(metadata: Metadata, href: string | undefined, rel: string | undefined): void {
   if (href && !tokensOf(rel).includes('nofollow')) metadata.hrefs.push(href);
+}
+
+/** Markup that the parser leaves as text. One level is read, since each further one would parse the same text again. */
+function addEmbedded(metadata: Metadata, html: string | undefined): void {
+  if (!html?.includes('<') || metadata.isEmbedded) return;
+  visit(parseHtml(html), { meta: new Map(), hrefs: metadata.hrefs, hasScripts: false, isEmbedded: true }, false);
+}
+
+function isDocument({ attribs }: Element): boolean {
+  if (attribs.type) return /html|pdf/i.test(attribs.type);
+  return /\.(?:html?|pdf)(?:[?#]|$)/i.test(attribs.data ?? attribs.src ?? '');
 }
 
 /** Translations and further pages count. Feeds, alternate style sheets and copies for other media do not. */

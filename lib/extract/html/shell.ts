@@ -8,7 +8,7 @@ import type { MainContent } from './main-content.ts';
 const MAX_SHELL_CHARS = 500;
 
 const APP_NAME =
-  /^(?:[_\W]*(?:root|app|application|next|nuxt|gatsby|svelte|main|content|mount|outlet)|.*[-_](?:root|app))$/i;
+  /^(?:[_\W]*(?:root|app|application|next|nuxt|gatsby|svelte|main|content|mount|outlet)|(?:app|react|vue|ng|spa|page|my|q|ion)[-_]?(?:root|app))$/i;
 const APP_ATTRIBUTES = ['ng-app', 'ng-view', 'ui-view', 'data-reactroot', 'data-page', 'v-cloak'];
 const MEDIA = wordSet('img video audio iframe frame embed object input textarea select');
 const WAITING =
@@ -22,7 +22,7 @@ const NOTICES = [
   /(?:enabl|activ|aktiv|habilit|abilit|turn on|requires?|without|включ|启用|開啟).{0,40}javascript/i,
   /javascript.{0,40}(?:enabl|disabl|required|turned o|activ|aktiv|habilit|有効|활성)/i,
   /you (?:are being|will be|are not|aren.t) (?:automatically )?redirected|^please wait while/i,
-  /\{\{.+\}\}/,
+  /^[^{]{0,20}\{\{.+\}\}.{0,3}$/,
 ];
 const SMALL_PRINT = /©|^copyright\b|all rights reserved/i;
 const REDIRECT = /\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\s*\(/;

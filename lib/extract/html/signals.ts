@@ -94,7 +94,7 @@ export function signalReader(): (element: Element) => Signal | undefined {
     const byRole = attribs.role && BY_ROLE.get(tokensOf(attribs.role.trim())[0] ?? '');
     if (byRole) return byRole;
     if (name === 'aside' && NOTE.test(`${attribs.role} ${attribs.class}`)) return undefined;
-    if (name === 'img') return /(?:^|\s)(?:site-)?logo(?:\s|$)/.test(attribs.class ?? '') ? 'furniture' : undefined;
+    if (name === 'img') return isOrnament(attribs) ? 'furniture' : undefined;
     if (!NAMED_CONTAINERS.has(name)) return BY_TAG.get(name);
     const byName = classes?.asContainer ?? (attribs.id && name !== 'section' ? signalOfNames(attribs.id) : undefined);
     return byName === 'clutter' ? byName : (BY_TAG.get(name) ?? byName);
@@ -103,6 +103,12 @@ export function signalReader(): (element: Element) => Signal | undefined {
 
 function isHeadingButton({ parent }: Element): boolean {
   return /^(?:h[1-6]|dt|summary)$/.test((parent as Element).name);
+}
+
+/** A logo, or the icon that DocBook puts beside a note's title, with that title in brackets as its description. */
+function isOrnament({ class: names = '', alt = '', src = '' }: Element['attribs']): boolean {
+  if (/(?:^|\s)(?:site-)?logo(?:\s|$)/.test(names)) return true;
+  return alt.startsWith('[') && /(?:note|tip|warning|caution|important)\.(?:png|gif|svg)$/.test(src);
 }
 
 function isHidden(attribs: Element['attribs']): boolean {

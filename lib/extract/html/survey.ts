@@ -59,7 +59,7 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
     const { name } = element;
     const isLink = name === 'a' && element.attribs.href !== undefined;
     let signal: Region['signal'] | undefined = ignored?.has(element) ? 'furniture' : signalOf(element);
-    if (signal === 'furniture' || (isLink && isPermalink(element))) {
+    if (signal === 'furniture' || (isLink && isPermalink(element)) || (name === 'a' && isToggle(element))) {
       if (name === 'button' || name === 'input') total.buttons++;
       furniture.add(element);
       return;
@@ -102,6 +102,14 @@ function isPermalink({ attribs, children }: Element): boolean {
   return (
     !!attribs.href?.includes('#') && children.length === 1 && !!only && isText(only) && PERMALINK_TEXT.test(only.data)
   );
+}
+
+/** A script's switch for a part of the page that is folded away, such as "► Contents". */
+function isToggle({ attribs, children }: Element): boolean {
+  if (attribs.onclick === undefined || attribs.href !== undefined) return false;
+  const first = children.find((node) => !isText(node) || node.data.trim());
+  const mark = first && isElement(first) ? first.children[0] : first;
+  return !!mark && isText(mark) && /^\s*[►▶▸]/.test(mark.data);
 }
 
 function countVisible(text: string): number {

@@ -44,3 +44,10 @@ export function isExponent({ prev, children: [first] }: Element): boolean {
   const followsDigit = !!prev && isText(prev) && /\d/.test(prev.data.slice(-1));
   return followsDigit && !!first && isText(first) && /^(?:[-+−]?\d+|[a-z])$/i.test(first.data);
 }
+
+/** The title of a note or a document that only a style sheet sets apart from the text below it. */
+export function isLabel({ attribs }: Element): boolean {
+  return (
+    attribs.class !== undefined && /(?:^| )(?:(?:admonition|topic|fancy)[-_]title|rubric)(?: |$)/.test(attribs.class)
+  );
+}

@@ -2,7 +2,7 @@ import type { AnyNode, Element } from 'domhandler';
 import { BLOCKS, HEADINGS, isElement, isText, PREFORMATTED, wordSet } from '../html/elements.ts';
 import type { Content } from '../html/main-content.ts';
 import { gapOf, preformattedText } from '../html/text.ts';
-import { codeLanguage, imageSource, isExponent, listStart } from './attributes.ts';
+import { codeLanguage, imageSource, isExponent, isLabel, listStart } from './attributes.ts';
 import { addressBudget, destinationResolver } from './destinations.ts';
 import { codeBlock, headingOf, paragraphOf } from './escape.ts';
 import { InlineWriter, PLAIN, type Style } from './inline.ts';
@@ -104,7 +104,7 @@ class Renderer {
       if (quoted) this.#blocks.push(`> ${quoted.replace(/\n(?=(\n?))/g, (_, blank) => (blank ? '\n>' : '\n> '))}`);
     } else if (LISTS.has(name) && mayIndent) {
       this.#list(element, style);
-    } else this.#visit(children, style);
+    } else this.#visit(children, isLabel(element) ? { ...style, strong: true } : style);
   }
 
   #flattenedBlock(element: Element, style: Style): void {

@@ -41,8 +41,10 @@ export function readGrid(table: Element, omitted: Omitted): Grid | undefined {
 
   const hasHeader = isHeaderRow(rows[0] ?? []);
   const wideRows = rows.filter((row) => row.length > 1).length;
-  if (wideRows < (hasHeader ? 1 : 2)) return undefined;
-  if (!hasHeader && holds(table, (name) => HEADINGS.has(name) || PREFORMATTED.has(name))) return undefined;
+  // One column under a `thead` is data too: as paragraphs, its rows could not be told apart.
+  const isList = wideRows === 0 && rows.length > 1 && isInHead(rows[0]?.[0]);
+  if (!isList && wideRows < (hasHeader ? 1 : 2)) return undefined;
+  if ((isList || !hasHeader) && holds(table, (name) => HEADINGS.has(name) || PREFORMATTED.has(name))) return undefined;
   const placed = place(rows);
   return placed && { ...placed, hasHeader, strays };
 }
@@ -96,8 +98,12 @@ function isHeaderRow(cells: Element[]): boolean {
       cell.name === 'th' || shown.every((node) => isElement(node) && (node.name === 'b' || node.name === 'strong'))
     );
   };
-  const group = cells[0]?.parent?.parent;
-  return (!!group && isElement(group) && group.name === 'thead') || (cells.length > 0 && cells.every(isHeader));
+  return isInHead(cells[0]) || (cells.length > 0 && cells.every(isHeader));
+}
+
+function isInHead(cell: Element | undefined): boolean {
+  const group = cell?.parent?.parent;
+  return !!group && isElement(group) && group.name === 'thead';
 }
 
 function holds(parent: Element, isWanted: (name: string) => boolean): boolean {

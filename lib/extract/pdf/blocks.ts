@@ -9,6 +9,7 @@ export interface Block {
 
 const HEADING_SCALE = 1.15;
 const MAX_HEADING_CHARS = 200;
+const SHORT_LINE = 0.6;
 const MAX_LEVEL = 3;
 const MIN_RUNNING_PAGES = 4;
 const STARTS_ITEM = /^(?:[•◦▪‣●–*-]|\d{1,3}[.)]) /;
@@ -32,7 +33,7 @@ export function blocksOf(allPages: Line[][]): Block[] {
 
 /** Headers and page numbers: a first or last line that, but for its digits, stands in that place on most pages. */
 function withoutRunningLines(pages: Line[][]): Line[][] {
-  const keyOf = (line: Line): string => `${Math.round(line.y)} ${line.text.replace(/\d+|\b[ivx]+$/g, '')}`;
+  const keyOf = (line: Line): string => `${Math.round(line.y)} ${line.text.replace(/\P{L}+|\b[ivx]+$/gu, '')}`;
   // On a page of few lines, those at the edges are the content.
   const edges = pages.flatMap((lines) => (lines.length > 3 ? [lines[0], lines.at(-1)] : []) as Line[]);
   const counts = totals(edges.map((line) => [keyOf(line), 1]));
@@ -63,6 +64,8 @@ function paragraphsOf(lines: Line[], leading: number): Line[] {
 function continues(above: Line, line: Line, leading: number): boolean {
   const step = line.y - above.y;
   if (step < 0 || step > 1.2 * leading * line.size || Math.abs(line.size - above.size) > 1) return false;
+  // Wrapping would have filled the line, so its author ended it.
+  if (above.width < SHORT_LINE * line.width || above.hasColumns || line.hasColumns) return false;
   return !STARTS_ITEM.test(line.text) && above.text.search(DOT_LEADER) < 0;
 }
 

@@ -1,16 +1,22 @@
 import { getDocumentProxy } from 'unpdf';
 import { RefusalError, tooLarge } from '../refusal.ts';
 import { collapseSpace, printable } from '../strings.ts';
+import { ignoreStrayRejections } from './stray-rejections.ts';
 
 export const MAX_PDF_PAGES = 1000;
 /** Compression and shared streams let a small file hold any amount of text. */
 export const MAX_PDF_CHARS = 10_000_000;
+/** In type sizes. */
+const COLUMN_GAP = 1.5;
 
 /** In points, with `y` counted down the page as it is shown. */
 export interface Line {
   text: string;
   y: number;
   size: number;
+  width: number;
+  /** It has gaps wider than any between words, as a table's row does. */
+  hasColumns: boolean;
 }
 
 export interface PdfContent {
@@ -24,6 +30,7 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
 
 export async function loadPdf(body: Uint8Array): Promise<PdfContent> {
+  ignoreStrayRejections();
   let pdf: Pdf | undefined;
   try {
     // PDF.js takes the buffer away from its caller, so it gets a copy.
@@ -65,19 +72,24 @@ async function linesOf(page: Page): Promise<Line[]> {
   const lines: Line[] = [];
   let line: Line | undefined;
   let longestRun = 0;
+  let start = 0;
   for (const item of (await page.getTextContent()).items) {
     if (!('str' in item)) continue;
     const [, , skew, height, left, bottom] = item.transform;
     const size = Math.round(Math.hypot(skew, height) * 2) / 2;
-    const [, y] = viewport.convertToViewportPoint(left, bottom);
+    const [x, y] = viewport.convertToViewportPoint(left, bottom);
     const run = item.str.trim().length;
     if (run > 0 && (!line || Math.abs(y - line.y) > 0.7 * Math.max(size, line.size))) {
-      line = { text: '', y, size };
+      line = { text: '', y, size, width: 0, hasColumns: false };
       lines.push(line);
-      longestRun = 0;
+      [longestRun, start] = [0, x];
     }
     if (!line) continue;
     line.text += item.hasEOL ? `${item.str} ` : item.str;
+    if (run === 0) continue;
+    // The gap after a bullet or a section's number makes no column.
+    line.hasColumns ||= line.width > 2 * size && x - start - line.width > COLUMN_GAP * size;
+    line.width = Math.max(line.width, x + item.width - start);
     // A drop capital or a footnote mark does not set the size of its line.
     if (run > longestRun) [longestRun, line.size, line.y] = [run, size, y];
   }
