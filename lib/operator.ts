@@ -1,6 +1,5 @@
 import { isIP } from 'node:net';
 import { GossamerError } from './errors.ts';
-import { parseHostPattern } from './web/url.ts';
 
 /** Settings of whoever runs Gossamer. No request can change them. */
 export interface OperatorSettings {
@@ -81,11 +80,13 @@ function parseCidr(typed: string): string {
 }
 
 function parseApprovedHost(typed: string): string {
-  try {
-    return parseHostPattern(typed);
-  } catch {
-    return refuse('approvedHosts', typed, 'a host name, an IP address or *.example.com, with no path');
-  }
+  const [, wildcard = '', rest = ''] = /^(?:https?:\/\/)?(\*\.)?(.*)$/i.exec(typed) ?? [];
+  const url = URL.parse(`http://${isIP(rest) === 6 ? `[${rest}]` : rest}`);
+  // Dropping a port or a path in silence would approve more than was meant.
+  const host = url && url.href === `http://${url.hostname}/` ? url.hostname.replace(/\.$/, '') : '';
+  const isAddress = host.startsWith('[') || isIP(host) !== 0;
+  if (isAddress ? !wildcard : /^[\w-]+(?:\.[\w-]+)*$/.test(host)) return wildcard + host;
+  return refuse('approvedHosts', typed, 'a host name, an IP address or *.example.com, with no port or path');
 }
 
 function parseContactUrl(typed: string): string {

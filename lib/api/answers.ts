@@ -1,6 +1,6 @@
 /** What the routes answer with, for the OpenAPI document. The compiler holds each handler to its schema. */
 import { z } from '@hono/zod-openapi';
-import { CRAWL_STATUSES, type Crawl, PAGE_STATUSES, type Page, STOP_REASONS } from '../model.ts';
+import { CRAWL_STATUSES, type Crawl, type Explanation, PAGE_STATUSES, type Page, STOP_REASONS } from '../model.ts';
 
 const time = z.iso.datetime();
 const strings = z.array(z.string());
@@ -56,6 +56,16 @@ export const PageSchema = z
     fetched_at: time.nullable(),
   })
   .openapi('Page') satisfies z.ZodType<Page>;
+
+export const ExplanationSchema = z
+  .object({
+    url: z.string().describe('As the crawl spells it.'),
+    status: z.enum([...PAGE_STATUSES, 'unseen']).describe('`unseen`: it never became a page.'),
+    reason: maybeString.describe("The page's reason; for `unseen`, `out_of_scope`, `excluded` or `not_linked`."),
+    message: z.string().describe('The rule, and the setting that would let the URL in.'),
+    path: strings.describe('From a seed to the URL. Empty where no link to it was found.'),
+  })
+  .openapi('Explanation') satisfies z.ZodType<Explanation>;
 
 const HitSchema = z
   .object({

@@ -9,6 +9,7 @@ import { answerFailures, errorResponse } from './failures.ts';
 import { refusalOf } from './fields.ts';
 import { MAX_REQUEST_BYTES } from './limits.ts';
 import { addCrawlRoutes } from './routes/crawls.ts';
+import { addExplainRoute } from './routes/explain.ts';
 import { addHealthRoutes } from './routes/health.ts';
 import { addHostRoutes } from './routes/hosts.ts';
 import { addMendingRoutes } from './routes/mending.ts';
@@ -44,6 +45,7 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
 
   addCrawlRoutes(app, runtime, operator);
   addPageRoutes(app, runtime);
+  addExplainRoute(app, runtime, operator);
   addSearchRoutes(app, runtime);
   addSteeringRoutes(app, runtime);
   addHostRoutes(app, runtime);

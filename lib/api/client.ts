@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Crawl, CrawlSettings, Host, List, Page, PageStatus, Reindex } from '../model.ts';
+import type { Crawl, CrawlSettings, Explanation, Host, List, Page, PageStatus, Reindex } from '../model.ts';
 import type { SearchResults } from './answers.ts';
 import type { ContentFormat } from './limits.ts';
 import type { DeadLetters, Resent, Status } from './operations.ts';
@@ -21,6 +21,7 @@ export interface Client {
   listPages(crawl: string, query?: PageFilter & Paging): Promise<List<Page>>;
   getPage(crawl: string, pageId: string): Promise<Page>;
   readContent(crawl: string, pageId: string, query?: { format?: ContentFormat; version?: number }): Promise<Buffer>;
+  explain(crawl: string, url: string): Promise<Explanation>;
   search(query: SearchQuery & Paging): Promise<SearchResults>;
   pauseCrawl(crawl: string): Promise<Crawl>;
   resumeCrawl(crawl: string): Promise<Crawl>;
@@ -50,6 +51,7 @@ export function createClient(connection: Connection): Client {
     getPage: (crawl, pageId) => send(connection, { path: ['crawls', crawl, 'pages', pageId] }),
     readContent: (crawl, pageId, query) =>
       send(connection, { path: ['crawls', crawl, 'pages', pageId, 'content'], query, asBytes: true }),
+    explain: (crawl, url) => send(connection, { path: ['crawls', crawl, 'explain'], query: { url } }),
     search: (query) => send(connection, { path: ['search'], query }),
     pauseCrawl: (crawl) => post('crawls', crawl, 'pause'),
     resumeCrawl: (crawl) => post('crawls', crawl, 'resume'),

@@ -77,6 +77,7 @@ export async function checkSettings(
   const { urlRefusal } = createAddressRules(operator);
   const hostRefusal = hostApproval(operator);
   const headers = checkHeaders(typed.headers);
+  await checkSelectors(typed);
   const hosts = typed.allowed_hosts?.map((host, at) =>
     parseField(`allowed_hosts[${at}]`, () => parseHostPattern(host)),
   );
@@ -95,4 +96,14 @@ export async function checkSettings(
     return url;
   });
   return { ...typed, headers, seed_urls: [...new Set(seeds)], allowed_hosts: hosts ? [...new Set(hosts)] : null };
+}
+
+async function checkSelectors(typed: Pick<CrawlSettings, 'content_selector' | 'ignore_selectors'>): Promise<void> {
+  const given = typed.ignore_selectors.map((css, at): [string, string] => [`ignore_selectors[${at}]`, css]);
+  if (typed.content_selector !== null) given.unshift(['content_selector', typed.content_selector]);
+  for (const [field, css] of given) {
+    // Few requests have a selector, and every command would wait for its parser to load.
+    const error = (await import('../extract/selector-check.ts')).selectorError(css);
+    if (error) throw new GossamerError('invalid', `${field} ${error}`);
+  }
 }

@@ -151,6 +151,13 @@ function addReading(program: Command): void {
     .option('--crawl <id>', 'the crawl to look in (default: the latest that has the page)')
     .addOption(new Option('--format <format>', 'print the content alone, in this format').choices(CONTENT_FORMATS))
     .action(lazily(async () => (await import('./commands/show.ts')).show));
+  program
+    .command('explain')
+    .description('say how a URL was reached, or what kept it out and what would let it in')
+    .argument('<url>', 'any URL')
+    .argument('[id]', CRAWL_ARGUMENT)
+    .option('--crawl <id>', 'the same as [id]')
+    .action(lazily(async () => (await import('./commands/explain.ts')).explain));
 }
 
 function addServices(program: Command): void {

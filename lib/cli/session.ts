@@ -27,7 +27,8 @@ const SPELLINGS: Record<string, string> = {
   q: 'The query',
 };
 const ARGUMENTS = /^(?:seed_urls\[\d+\]|url): /;
-const LEADING_FIELD = /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | must be | is required| leaves out )/;
+const LEADING_FIELD =
+  /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | must be | is required| is not a CSS | leaves out )/;
 
 export async function withSession(
   options: CommonOptions,

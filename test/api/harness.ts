@@ -40,7 +40,7 @@ export function openApi(operator = { allowPrivate: true, allowCidrs: [] }) {
     return client.getCrawl(id);
   }
 
-  return { app, backend, client, logged, get, post, crawl };
+  return { app, backend, runtime, client, logged, get, post, crawl };
 }
 
 /** As `400 invalid: message`. */

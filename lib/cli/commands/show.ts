@@ -41,8 +41,8 @@ async function findPage(session: Session, url: string, ref?: string): Promise<{ 
     if (page) return { crawlId: id, page };
   }
   const where = ref === undefined ? `the latest crawls in ${place}` : `the crawl ${ref}`;
-  const listThem = commandLine(options, 'pages', ...(ref === undefined ? [] : [ref]));
-  throw new GossamerError('not_found', `${url} is not a page of ${where}. To list pages: ${listThem}`);
+  const askWhy = commandLine(options, 'explain', url, ...(ref === undefined ? [] : [ref]));
+  throw new GossamerError('not_found', `${url} is not a page of ${where}. To see why: ${askWhy}`);
 }
 
 function factsOf(page: Page, crawlId: string): string[] {
