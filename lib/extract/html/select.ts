@@ -1,5 +1,5 @@
 import { load } from 'cheerio/slim';
-import type { Document, Element } from 'domhandler';
+import { Document, Element } from 'domhandler';
 import { isElement } from './elements.ts';
 import { chosenContent, findMainContent, type MainContent } from './main-content.ts';
 
@@ -14,7 +14,14 @@ export function selectContent(document: Document, content: string | null, ignore
 }
 
 export function selectAll(document: Document, selector: string): Element[] {
-  return load(document).root().find(selector).toArray();
+  // A search compares all of its starting elements with each other, and a page without `html` may have thousands.
+  // So it starts from one element that holds them, though they keep the document as their parent.
+  const holder = new Element('document', {}, document.children);
+  return load(new Document([holder]))
+    .root()
+    .find(selector)
+    .toArray()
+    .filter((match) => match !== holder);
 }
 
 function hasAncestor(element: Element, isWanted: (outer: Element) => boolean): boolean {
