@@ -67,8 +67,9 @@ export function openTurn(
   }
 
   async function renew(): Promise<void> {
-    for (;;) {
-      await clock.sleep(timing.leaseMs / 3, closed.signal);
+    // The first comes early, so that an onlooker soon sees the turn's pace.
+    for (let waitMs = Math.min(timing.pollMs, timing.leaseMs / 3); ; waitMs = timing.leaseMs / 3) {
+      await clock.sleep(waitMs, closed.signal);
       if (closed.signal.aborted || lost) return;
       const leaseUntil = clock.now() + timing.leaseMs;
       try {
