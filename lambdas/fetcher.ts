@@ -1,4 +1,5 @@
 import type { SQSEvent } from 'aws-lambda';
+import { createLambdaRenderer } from '../lib/backend/aws/invoke.ts';
 import { createCrawler } from '../lib/crawl/crawler.ts';
 import { workTurns } from '../lib/jobs/worker.ts';
 import { operatorFromEnv } from '../lib/operator.ts';
@@ -9,7 +10,7 @@ import { scaled } from './support/timing.ts';
 /** Kept free before the timeout, for the last requests to end and their batches to be committed. */
 const WIND_DOWN_MS = scaled(50_000);
 
-const crawler = createCrawler(runtime, { operator: operatorFromEnv(process.env) });
+const crawler = createCrawler(runtime, { operator: operatorFromEnv(process.env), renderer: createLambdaRenderer() });
 
 export const handler = logged(async (event: SQSEvent, context) => {
   const stopAt = runtime.clock.now() + context.getRemainingTimeInMillis() - WIND_DOWN_MS;

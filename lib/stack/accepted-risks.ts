@@ -33,6 +33,7 @@ const RISKS: Record<string, Record<string, string>> = {
     COG4: KEY_IN_FUNCTION,
   },
   'Scheduler/TickRole': { IAM5: 'The wildcard covers the versions of the one function that the schedule invokes.' },
+  'Renderer/Function': FUNCTION.Function,
   ...Object.fromEntries(
     ['Fetcher', 'Indexer', 'Scheduler', 'Api'].flatMap((name) =>
       Object.entries(FUNCTION).map(([part, reasons]) => [`${name}/${part}`, reasons]),

@@ -1,3 +1,5 @@
+import { constants, cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
@@ -11,9 +13,9 @@ const DEFINE_REQUIRE =
 
 /**
  * One self-contained `NAME.mjs` for each entry (a path from the project's root). The AWS SDK is bundled too, so
- * that the version that was tested is the one that runs.
+ * that the version that was tested is the one that runs. `folders` are copied beside them, by the name that each has there.
  */
-export function bundle(entries: Record<string, string>): Code {
+export function bundle(entries: Record<string, string>, folders: Record<string, string> = {}): Code {
   function tryBundle(outdir: string): boolean {
     buildSync({
       absWorkingDir: ROOT,
@@ -29,6 +31,9 @@ export function bundle(entries: Record<string, string>): Code {
       banner: { js: DEFINE_REQUIRE },
       logLevel: 'error',
     });
+    for (const [name, source] of Object.entries(folders)) {
+      cpSync(source, join(outdir, name), { recursive: true, mode: constants.COPYFILE_FICLONE });
+    }
     return true;
   }
 

@@ -1,4 +1,4 @@
-import { type Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { type Duration, RemovalPolicy, type Size } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import {
   Architecture,
@@ -21,13 +21,21 @@ export interface BundledFunctionProps {
   timeout: Duration;
   /** The entry files of its worker threads, by the name that each has beside `index.mjs`. */
   workers?: Record<string, string>;
+  /** Copied into its code, by the name that each has beside `index.mjs`. */
+  folders?: Record<string, string>;
+  architecture?: Architecture;
+  ephemeralStorageSize?: Size;
   environment?: Record<string, string>;
   recursiveLoop?: RecursiveLoop;
 }
 
 /** A function of this project, with a log group and a role that at first may do nothing but write to it. */
 export class BundledFunction extends LambdaFunction {
-  constructor(scope: Construct, settings: Settings, { name, workers, environment, ...props }: BundledFunctionProps) {
+  constructor(
+    scope: Construct,
+    settings: Settings,
+    { name, workers, folders, environment, ...props }: BundledFunctionProps,
+  ) {
     const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     const logGroup = new LogGroup(scope, 'Logs', {
       retention: settings.logRetention,
@@ -39,8 +47,8 @@ export class BundledFunction extends LambdaFunction {
       logGroup,
       loggingFormat: LoggingFormat.JSON,
       runtime: Runtime.NODEJS_24_X,
-      architecture: Architecture.ARM_64,
-      code: bundle({ index: `lambdas/${name}.ts`, ...workers }),
+      architecture: props.architecture ?? Architecture.ARM_64,
+      code: bundle({ index: `lambdas/${name}.ts`, ...workers }, folders),
       handler: 'index.handler',
       environment: {
         POWERTOOLS_SERVICE_NAME: `gossamer-${name}`,

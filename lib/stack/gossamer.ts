@@ -5,6 +5,7 @@ import { Archive } from './archive.ts';
 import { FETCHER_TIMEOUT, Fetcher } from './fetcher.ts';
 import { INDEXER_TIMEOUT, Indexer } from './indexer.ts';
 import type { GossamerProps } from './props.ts';
+import { Renderer } from './renderer.ts';
 import { Scheduler } from './scheduler.ts';
 import { Search } from './search.ts';
 import { settle } from './settings.ts';
@@ -20,6 +21,7 @@ export type { GossamerProps, SearchSize } from './props.ts';
 export class Gossamer extends Construct {
   readonly stores: Stores;
   readonly fetcher: Fetcher;
+  readonly renderer: Renderer;
   readonly indexer: Indexer;
   readonly scheduler: Scheduler;
   readonly api: Api;
@@ -43,12 +45,15 @@ export class Gossamer extends Construct {
     };
     this.stores = stores;
     this.fetcher = new Fetcher(this, 'Fetcher', stores, settings);
+    this.renderer = new Renderer(this, 'Renderer', settings);
+    this.renderer.connect(this.fetcher.function);
     this.indexer = new Indexer(this, 'Indexer', stores, settings);
     this.scheduler = new Scheduler(this, 'Scheduler', stores, settings);
     this.api = new Api(this, 'Api', stores, settings);
 
     const functions = {
       Fetcher: this.fetcher.function,
+      Renderer: this.renderer.function,
       Indexer: this.indexer.function,
       Scheduler: this.scheduler.function,
       Api: this.api.function,

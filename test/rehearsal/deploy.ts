@@ -7,6 +7,7 @@ import { createGateway } from './gateway.ts';
 import type { Responder } from './http.ts';
 import { type Authority, createAuthority } from './iam/authority.ts';
 import { assertServicesMayAct } from './iam/on-behalf.ts';
+import { serveInvocations } from './invocations.ts';
 import { pollerTriggers } from './pollers.ts';
 import { type AwsProxy, startProxy } from './proxy/proxy.ts';
 import { readRestApi } from './routes.ts';
@@ -57,12 +58,13 @@ export async function deploy(assembly: Assembly, site: Site): Promise<Deployed> 
     sqs: String(aws.env.AWS_ENDPOINT_URL_SQS),
     s3: String(aws.env.AWS_ENDPOINT_URL_S3),
     secretsmanager: secrets.origin,
+    lambda: started.use(await serveInvocations(() => functions)).origin,
     es: site.openSearchUrl,
   };
   const proxy = started.use(await startProxy({ servers, deployment, authority, onLog }));
   const localize = attachDomains(deployment, proxy.origins.es);
 
-  const functions = createFunctions(deployment, {
+  const functions: Functions = createFunctions(deployment, {
     codeFolders: assembly.codeFolders,
     awsEnvFor: proxy.envFor,
     localize,

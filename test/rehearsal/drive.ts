@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 import { html } from '../support/site.ts';
 import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
-import { broken, counted, misdelivered, only } from './proxy/faults.ts';
+import { broken, counted, misdelivered, only, throttled } from './proxy/faults.ts';
 import type { Rehearsed } from './rehearsed.ts';
 
 type Step = [name: string, run: (stack: Rehearsed) => Promise<void>];
@@ -49,6 +49,24 @@ export const STEPS: Step[] = [
       expect(site.requests).toEqual([]);
       await api.resumeAll();
       expect((await stack.finish(await api.resumeCrawl(kept.id))).counts.fetched).toBe(1);
+    },
+  ],
+  [
+    'renders an empty shell, though Lambda throttles the first invocation',
+    async (stack) => {
+      const throttle = counted(
+        only(({ service }) => service === 'lambda', throttled),
+        1,
+      );
+      stack.inject(throttle);
+      const script = "root.textContent = ['Drawn', 'by a script, in a function of its own.'].join(' ')";
+      const site = await stack.site({ '/': html('App', `<div id="root"></div><script>${script}</script>`) });
+      const { id, pages } = await stack.crawl(site.url, { render: 'always' });
+      expect(pages).toMatchObject([{ status: 'fetched', rendered: true }]);
+      expect(String(await stack.api.readContent(id, pages[0]?.id ?? '', { format: 'text' }))).toContain(
+        'Drawn by a script',
+      );
+      expect(throttle.strikes).toHaveLength(1);
     },
   ],
   [

@@ -15,6 +15,9 @@ export const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
 /** To spare the machine, further invocations of one function wait for a process. */
 const MAX_PROCESSES = 10;
 
+/** What Lambda has too, and the renderer reads. */
+const SYSTEM_PATHS = ['/bin/sh', '/proc'];
+
 const BOOTSTRAP = fileURLToPath(new URL('./bootstrap.ts', import.meta.url));
 
 export interface FunctionSpec {
@@ -42,7 +45,7 @@ export interface FunctionPool extends AsyncDisposable {
 function confinement(codeFolder: string, scratch: string): string[] {
   return [
     '--permission',
-    ...[codeFolder, scratch].map((folder) => `--allow-fs-read=${folder}`),
+    ...[codeFolder, scratch, ...SYSTEM_PATHS].map((folder) => `--allow-fs-read=${folder}`),
     `--allow-fs-write=${scratch}`,
     '--allow-worker',
     '--allow-child-process',

@@ -28,7 +28,11 @@ export interface Functions {
 
 /** A function sees the template's variables and Lambda's own, and nothing of the environment of the rehearsal. */
 export function createFunctions(deployment: Deployment, surroundings: Surroundings): Functions {
-  const all = deployment.idsOf('AWS::Lambda::Function').map((id) => {
+  const ids = deployment.idsOf('AWS::Lambda::Function');
+  const arnOf = (id: string): string => deployment.arn('lambda', `function:${id}`);
+  // One function's variables may name another.
+  for (const id of ids) deployment.created(id, { Ref: id, Arn: arnOf(id) });
+  const all = ids.map((id) => {
     const {
       Code,
       Handler,
@@ -40,11 +44,9 @@ export function createFunctions(deployment: Deployment, surroundings: Surroundin
     const codeFolder = surroundings.codeFolders.get(Code.S3Key);
     if (!codeFolder) throw miswired(`the code of ${id} is not among the assets`);
     if (Runtime !== RUNTIME) throw miswired(`${id} runs on ${Runtime}, not ${RUNTIME}`);
-    const arn = deployment.arn('lambda', `function:${id}`);
-    deployment.created(id, { Ref: id, Arn: arn });
     const variables = Object.entries(Environment?.Variables ?? {});
     return createFunctionPool({
-      arn,
+      arn: arnOf(id),
       codeFolder,
       handler: Handler,
       memoryMb: MemorySize,

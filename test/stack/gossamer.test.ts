@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { MAX_RECEIVES } from '../../lib/backend/queue.ts';
 import { actionsOf, functionOf, propertiesOf, synth } from './synth.ts';
 
-const FUNCTIONS = ['Fetcher', 'Indexer', 'Scheduler', 'Api'];
+const FUNCTIONS = ['Fetcher', 'Renderer', 'Indexer', 'Scheduler', 'Api'];
 const template = synth();
 const idOf = (prefix) => ({ 'Fn::GetAtt': [expect.stringMatching(`^Gossamer${prefix}`), 'Arn'] });
 
@@ -58,12 +58,14 @@ describe('the queues', () => {
 });
 
 describe('the functions', () => {
-  it('run Node 24 on arm64, with logs that expire', () => {
+  it('run Node 24 on arm64 but for the browser, with logs that expire', () => {
     template.allResourcesProperties('AWS::Lambda::Function', {
       Runtime: 'nodejs24.x',
-      Architectures: ['arm64'],
       LoggingConfig: { LogGroup: Match.anyValue() },
     });
+    for (const name of FUNCTIONS) {
+      expect(functionOf(template, name).Architectures).toEqual([name === 'Renderer' ? 'x86_64' : 'arm64']);
+    }
     template.allResourcesProperties('AWS::Logs::LogGroup', { RetentionInDays: 30 });
   });
 
@@ -84,6 +86,12 @@ describe('the functions', () => {
     const actions = actionsOf(template, name);
     expect(actions.filter((action) => action.includes('*'))).toEqual([]);
     expect(actions.includes('s3:ListBucket')).toBe(actions.includes('s3:GetObject'));
+  });
+
+  it('let the renderer write its log and nothing else, and the fetcher alone invoke it', () => {
+    expect(actionsOf(template, 'Renderer')).toEqual(['logs:CreateLogStream', 'logs:PutLogEvents']);
+    const invokers = FUNCTIONS.filter((name) => actionsOf(template, name).includes('lambda:InvokeFunction'));
+    expect(invokers).toEqual(['Fetcher']);
   });
 
   it('keep the key and the index from the fetcher, and writes to the index from the API', () => {

@@ -22,7 +22,10 @@ interface ClientConfig {
 }
 
 /** The SDK reads these variables from `process.env` alone, so they are handed to it. */
-export function clientConfig(service: 'DYNAMODB' | 'SQS' | 'S3' | 'SECRETS_MANAGER', env: Env): ClientConfig {
+export function clientConfig(
+  service: 'DYNAMODB' | 'SQS' | 'S3' | 'SECRETS_MANAGER' | 'LAMBDA',
+  env: Env,
+): ClientConfig {
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
   const agent = { keepAlive: true, maxSockets: MAX_SOCKETS };
   return {

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { packagedArchives } from './archives.ts';
 import { type Executable, unpackChromium } from './unpack.ts';
 
 type Env = Record<string, string | undefined>;
@@ -29,17 +29,15 @@ export function usualPlaces(platform: NodeJS.Platform, env: Env): string[] {
 }
 
 /** Each is made ready only when its turn comes. A browser that the operator names is the only one tried. */
-export function candidates(env: Env, archives: string | undefined): (() => Promise<Executable>)[] {
+export function* candidates(env: Env, archives: string | undefined): Generator<() => Promise<Executable>> {
   const at = (path: string) => async (): Promise<Executable> => {
     if (!existsSync(path)) throw new Error(`${path} does not exist`);
     return { path, isShell: /headless.shell(\.exe)?$/.test(path) };
   };
   const named = env.GOSSAMER_CHROME?.trim();
-  if (named) return [at(named)];
-
-  const installed = usualPlaces(process.platform, env).filter(existsSync).map(at);
-  if (process.platform !== 'linux' || process.arch !== 'x64') return installed;
-  const bundled = async (): Promise<Executable> =>
-    unpackChromium(archives ?? fileURLToPath(new URL('../bin', import.meta.resolve('@sparticuz/chromium'))));
-  return [bundled, ...installed];
+  if (named) return yield at(named);
+  if (process.platform === 'linux' && process.arch === 'x64')
+    yield () => unpackChromium(archives ?? packagedArchives());
+  // A function that brings its own browser has no other.
+  if (!archives) yield* usualPlaces(process.platform, env).filter(existsSync).map(at);
 }

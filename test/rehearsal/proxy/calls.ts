@@ -4,7 +4,7 @@ import type { Need } from '../iam/authority.ts';
 import type { Deployment } from '../template.ts';
 
 /** By the name that requests are signed for. */
-export type Service = 'dynamodb' | 'sqs' | 's3' | 'secretsmanager' | 'es';
+export type Service = 'dynamodb' | 'sqs' | 's3' | 'secretsmanager' | 'es' | 'lambda';
 
 export interface Sent {
   method: string;
@@ -81,6 +81,19 @@ function readSecretsManager(sent: Sent): Reading {
   return { operation, needs: SecretId ? [{ action: `secretsmanager:${operation}`, resource: SecretId }] : [] };
 }
 
+export function invokedName(url: string): string | undefined {
+  return /^\/2015-03-31\/functions\/([\w-]+)\/invocations$/.exec(url)?.[1];
+}
+
+function readLambda({ method, url }: Sent, arn: Arn): Reading {
+  const name = invokedName(url);
+  if (!name) return { operation: `${method} ${url}`, needs: [] };
+  return {
+    operation: 'Invoke',
+    needs: [{ action: 'lambda:InvokeFunction', resource: arn('lambda', `function:${name}`) }],
+  };
+}
+
 /** IAM sees the method and the path alone, not the indexes that a body names. */
 function readOpenSearch({ method, url }: Sent, domainArn: string): Reading {
   const [path] = url.split('?');
@@ -96,6 +109,7 @@ export function readCall(service: Service, sent: Sent, deployment: Deployment): 
     sqs: () => readSqs(sent, arn),
     s3: () => readS3(sent),
     secretsmanager: () => readSecretsManager(sent),
+    lambda: () => readLambda(sent, arn),
     es: () => readOpenSearch(sent, arn('es', `domain/${idsOf('AWS::OpenSearchService::Domain')[0]}`)),
   };
   const reading = readers[service]();

@@ -114,6 +114,7 @@ export async function startProxy({ servers, deployment, authority, onLog }: Prox
         AWS_EC2_METADATA_DISABLED: 'true',
         AWS_ENDPOINT_URL_DYNAMODB: origins.dynamodb,
         AWS_ENDPOINT_URL_SQS: origins.sqs,
+        AWS_ENDPOINT_URL_LAMBDA: origins.lambda,
         AWS_ENDPOINT_URL_S3: origins.s3,
         AWS_ENDPOINT_URL_SECRETS_MANAGER: origins.secretsmanager,
       };

@@ -29,6 +29,12 @@ const CODES: Record<Service, Record<Refusal, [status: number, code: string]>> = 
     throttled: [400, 'ThrottlingException'],
     broken: [500, 'InternalServiceError'],
   },
+  lambda: {
+    unsigned: [403, 'InvalidSignatureException'],
+    denied: [403, 'AccessDeniedException'],
+    throttled: [429, 'TooManyRequestsException'],
+    broken: [500, 'ServiceException'],
+  },
   es: {
     unsigned: [403, 'Forbidden'],
     denied: [403, 'Forbidden'],

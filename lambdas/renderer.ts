@@ -1,0 +1,24 @@
+import { fileURLToPath } from 'node:url';
+import { Logger } from '@aws-lambda-powertools/logger';
+import type { Context } from 'aws-lambda';
+import { operatorFromEnv } from '../lib/operator.ts';
+import { createBrowserRenderer } from '../lib/web/browser/index.ts';
+import { type Payload, packRendering, unpackRequest } from '../lib/web/browser/payload.ts';
+import { logTo } from './support/log.ts';
+
+const logger = new Logger();
+const log = logTo(logger);
+const renderer = createBrowserRenderer({
+  operator: operatorFromEnv(process.env),
+  archives: fileURLToPath(new URL('chromium', import.meta.url)),
+});
+
+export async function handler(event: Payload, context: Context): Promise<Payload> {
+  logger.addContext(context);
+  const request = await unpackRequest(event);
+  const rendering = await renderer.render(request);
+  if (rendering.kind === 'failure') {
+    log.warn('Could not render a page', { host: new URL(request.url).hostname, cause: rendering.message });
+  }
+  return packRendering(rendering);
+}
