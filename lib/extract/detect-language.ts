@@ -6,11 +6,25 @@ const SEARCHED_CHARS = 20_000;
 const MIN_PROSE_WORDS = 8;
 const DENSE_SCRIPT = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
 
+const ENGLISH_SIGN = /\b(?:the|and|of|for|that|with|this|are|which|from|not|you|can|or|if|when|has|have|\w+tions?)\b/gi;
+/** A letter beyond ASCII, or a common word of a language that can do without those. */
+const OTHER_SIGN =
+  /[^\P{L}a-zA-Z]|\b(?:de|het|een|van|der|die|das|und|ist|l[ae]s?|el|il|di|che|que|et|og|och|ja|yang|dan|ang|na|ya|je|se|si)\b/giu;
+const PROSE_CHARS = 2_000;
+
+/** Most pages that name no language are plainly English, and the detector's tables take 90 MB and a fifth of a second. */
+function isPlainEnglish(text: string): boolean {
+  const count = (sign: RegExp): number => text.match(sign)?.length ?? 0;
+  return count(ENGLISH_SIGN) > 4 * count(OTHER_SIGN) + count(/\s+/g) / 100;
+}
+
 /** The ISO 639-1 code of a text's language, or null where the text is too short or too unclear to tell. */
 export async function detectLanguage(text: string): Promise<string | null> {
-  const sample = sampleOf(text.slice(0, SEARCHED_CHARS));
+  const prose = sampleOf(text.slice(0, SEARCHED_CHARS));
+  const sample = prose.slice(0, SAMPLE_CHARS);
   const letters = sample.replace(/[^\p{L}\p{M}]+/gu, '').length + 2 * (sample.match(DENSE_SCRIPT)?.length ?? 0);
   if (letters < MIN_LETTERS) return null;
+  if (isPlainEnglish(prose)) return 'en';
   const { eld } = await import('eld/extrasmall');
   const result = eld.detect(sample);
   return result.language && result.isReliable() ? result.language : null;
@@ -20,9 +34,9 @@ function sampleOf(text: string): string {
   let prose = '';
   for (const line of text.split('\n')) {
     if (isProse(line.slice(0, SAMPLE_CHARS))) prose += `${line} `;
-    if (prose.length >= SAMPLE_CHARS) break;
+    if (prose.length >= PROSE_CHARS) break;
   }
-  return (prose || text).slice(0, SAMPLE_CHARS);
+  return (prose || text).slice(0, PROSE_CHARS);
 }
 
 function isProse(line: string): boolean {
