@@ -1,35 +1,56 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
-import { MAX_REQUEST_BYTES } from '../api/limits.ts';
 import { messageOf } from '../errors.ts';
 import { parseSeed } from '../web/url.ts';
 import { usageError } from './options.ts';
+import { looksLikeUrl, readSpreadsheet, type Spreadsheet } from './spreadsheet.ts';
+import type { Row } from './spreadsheet-rows.ts';
+import { count, note } from './terminal.ts';
 
-const FILE_TROUBLES: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'you may not read it',
-};
+const MAX_SHOWN_LENGTH = 60;
 
-/** One URL a line. Blank lines and lines that start with `#` are passed over. */
+/** The URLs of a list or table. One bad row refuses the file, so that no site is left out unnoticed. */
 export async function readSeeds(file: string): Promise<string[]> {
-  const bytes = await buffer(createReadStream(file, { end: MAX_REQUEST_BYTES })).catch((error) => {
-    throw usageError(`Cannot read --seeds ${file}: ${FILE_TROUBLES[error.code] ?? messageOf(error)}`);
-  });
-  if (bytes.length > MAX_REQUEST_BYTES)
-    throw usageError(`--seeds ${file} is over ${MAX_REQUEST_BYTES} bytes: split it`);
-  if (bytes.includes(0)) throw usageError(`--seeds ${file} is not UTF-8 text: save it as that, with one URL a line`);
+  const label = `--seeds ${file}`;
+  const sheet = await readSpreadsheet(file, label);
+  // A total, or a company with no site.
+  const isWithoutUrl = ({ cells }: Row): boolean => !cells[sheet.urlColumn] && !cells.some(looksLikeUrl);
+  const passed = sheet.rows.filter(isWithoutUrl);
+  if (passed[0])
+    note(`${label}: passed over ${count(passed.length, 'row')} with no URL, the first on line ${passed[0].line}`);
 
-  // TextDecoder drops a byte order mark.
-  const lines = new TextDecoder().decode(bytes).split(/\r\n|\r|\n/);
-  const seeds = lines.flatMap((line, at) => {
-    if (/^\s*(#|$)/.test(line)) return [];
-    try {
-      return parseSeed(line);
-    } catch (error) {
-      throw usageError(`--seeds ${file}, line ${at + 1}: ${messageOf(error)}`);
-    }
-  });
-  if (seeds.length === 0) throw usageError(`--seeds ${file} has no URL in it: put one on each line`);
-  return seeds;
+  return sheet.rows
+    .filter((row) => !isWithoutUrl(row))
+    .flatMap(({ line, cells }) => {
+      try {
+        return urlCells(cells, sheet).map(seedOf);
+      } catch (error) {
+        throw usageError(`${label}, line ${line}: ${messageOf(error)}`);
+      }
+    });
+}
+
+function urlCells(cells: string[], { header, urlColumn }: Spreadsheet): string[] {
+  const filled = cells.filter(Boolean);
+  const isList = header.filter(Boolean).length <= 1;
+  if (isList && filled.every((cell) => /^https?:\/\//i.test(cell))) return filled;
+
+  const cell = cells[urlColumn];
+  if (!cell) throw new Error(`it has no URL in column ${urlColumn + 1}: add one, or start the line with #`);
+  if (!isList && cells.slice(Math.max(header.length, urlColumn + 1)).some(Boolean) && !cell.endsWith('/')) {
+    throw new Error('it has more cells than the header: put quotes around a cell that holds the separator');
+  }
+  return [cell];
+}
+
+function seedOf(cell: string): string {
+  const url = cell
+    .replace(/\s#\s.*/s, '')
+    .trim()
+    .replace(/^<(.*)>$/, '$1');
+  if (/\shttps?:\/\//i.test(url)) throw new Error('it has more than a URL in one cell: give each URL by itself');
+  const seed = parseSeed(url);
+  // On the command line a bare word is a host. In a file it is far more often "Total" or "n/a".
+  if (looksLikeUrl(url)) return seed;
+  throw new Error(
+    `${JSON.stringify(url.slice(0, MAX_SHOWN_LENGTH))} is not a URL: correct it, or start the line with #`,
+  );
 }

@@ -1,0 +1,98 @@
+/** A list or table of URLs, as people save it. */
+import { MAX_REQUEST_BYTES } from '../api/limits.ts';
+import { usageError } from './options.ts';
+import { readTextFile } from './spreadsheet-file.ts';
+import { type Row, splitRows } from './spreadsheet-rows.ts';
+
+const SEPARATORS = ['\t', ',', ';', '|', ' '];
+const SAMPLED_ROWS = 200;
+const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*(?=\n)/i;
+/** Loose, so that a mistyped URL is refused as one rather than passed over as a title. */
+const HAS_SCHEME = /^<?(?:[a-z]{2,10}:\/|https?[:;/])/i;
+const BARE_HOST =
+  /^(?:\/\/)?(?:[\p{L}\d-][\p{L}\d.-]*\.\p{L}[\p{L}\d-]+|\d+(?:\.\d+){3}|localhost|[\w-]+(?=:\d)(?<=[a-z])|\[[\da-f:]+\])\.?(?::\d+)?(?:[/?#]|$)/iu;
+/** The likeliest first. */
+const URL_HEADINGS = [
+  /^(?:(?:seed|start|page)[ _-]?)?ur[li]s?$/i,
+  /^(?:seeds?|links?|address|(?:web ?)?sites?|href|loc|domains?|hosts?)$/i,
+];
+
+export interface Spreadsheet {
+  /** The row above the first URL. It may be a title, where the file has no header. */
+  header: string[];
+  urlColumn: number;
+  /** From the first URL on, without comments, blank rows and repeats of the header. */
+  rows: Row[];
+}
+
+export function looksLikeUrl(cell = ''): boolean {
+  return HAS_SCHEME.test(cell) || BARE_HOST.test(cell);
+}
+
+/** `file` may be `-`, for stdin. Errors call it `label`. */
+export async function readSpreadsheet(file: string, label: string): Promise<Spreadsheet> {
+  const text = await readTextFile(file, label, MAX_REQUEST_BYTES);
+  const separator = SEPARATOR_LINE.exec(text)?.[1] ?? separatorOf(text, /\.csv$/i.test(file));
+  const all = [...splitRows(text.replace(SEPARATOR_LINE, ''), separator)];
+
+  const headerAt = headerIndex(all);
+  const start = all.findIndex(({ cells }, at) => at > headerAt && cells.some(looksLikeUrl));
+  if (start < 0) throw usageError(`${label} has no URL in it: put one on each line`);
+  const header = all[headerAt < 0 ? start - 1 : headerAt]?.cells ?? [];
+  const heading = header.join('\n');
+  const rows = all.slice(headerAt < 0 ? start : headerAt + 1).filter(({ cells }) => cells.join('\n') !== heading);
+  return { header, urlColumn: urlColumnOf(header, rows), rows };
+}
+
+/** A title above the header may itself hold a URL, such as the address of the report. */
+function headerIndex(rows: Row[]): number {
+  const isHeading = (cell: string): boolean => URL_HEADINGS.some((pattern) => pattern.test(cell));
+  const at = rows.findIndex(({ cells }) => cells.some(isHeading) && !cells.some(looksLikeUrl));
+  const column = rows[at]?.cells.findIndex(isHeading) ?? 0;
+  const urlsAbove = rows.slice(0, Math.max(at, 0)).some(({ cells }) => HAS_SCHEME.test(cells[column] ?? ''));
+  if (urlsAbove) return -1;
+  return rows.slice(at + 1).some(({ cells }) => cells.some(looksLikeUrl)) ? at : -1;
+}
+
+/** By its heading, else the first of those with the most URLs. A name such as `Node.js` counts for less than one. */
+function urlColumnOf(header: string[], rows: Row[]): number {
+  const scores = new Map<number, number>();
+  for (const { cells } of rows.slice(0, SAMPLED_ROWS)) {
+    for (const [at, cell] of cells.entries()) {
+      if (looksLikeUrl(cell)) scores.set(at, (scores.get(at) ?? 0) + (HAS_SCHEME.test(cell) ? 2 : 1));
+    }
+  }
+  const ranked = [...scores].sort(([a, aScore], [b, bScore]) => bScore - aScore || a - b).map(([at]) => at);
+  const named = ranked.filter((at) => URL_HEADINGS[0]?.test(header[at] ?? ''));
+  const likely = ranked.filter((at) => URL_HEADINGS[1]?.test(header[at] ?? ''));
+  return named[0] ?? likely[0] ?? ranked[0] ?? 0;
+}
+
+/** Undefined for a plain list, whose URLs may hold commas and semicolons of their own. */
+function separatorOf(text: string, isCsv: boolean): string | undefined {
+  const candidates = SEPARATORS.filter((separator) => text.includes(separator)).map((separator) => {
+    const rows = splitRows(text, separator).take(SAMPLED_ROWS).toArray();
+    const header = rows[headerIndex(rows)]?.cells ?? [];
+    const data = rows.map(({ cells }) => cells).filter((cells) => cells.some(looksLikeUrl));
+    const split = data.filter((cells) => cells.length > 1);
+    const isEven = split.length > 0 && data.every((cells) => cells.length === split[0]?.length);
+
+    const isHeaded = header.length > 1 && (separator !== ' ' || isEven);
+    const isShown = split.length * 2 > data.length && split.some((cells) => showsColumns(cells, separator));
+    const isImplied = isEven && (isCsv ? separator === ',' : separator === ' ' && data.length > 1);
+    const isTabbed = separator === '\t' && split.length > 0;
+    return { separator, weight: isHeaded ? 2 : Number(isTabbed || isShown || isImplied) };
+  });
+  return candidates.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight)[0]?.separator;
+}
+
+/** Whether the row could not well be one URL with the separator inside it. */
+function showsColumns(cells: string[], separator: string): boolean {
+  const [first = '', second = ''] = cells;
+  if (!looksLikeUrl(first) || cells.at(-1) === '') return true;
+  if (separator === ';' && /^\w+=/.test(second)) return false;
+  const endsWell = /^(?:\w+:\/\/)?[^/?]*$|^[^?]*(?:\/|\.html?|\.pdf)$/i.test(first);
+  return (
+    endsWell || (!first.includes('?') && HAS_SCHEME.test(second)) || /\s(?!#)\S/.test(second.replace(/\s+#.*/, ''))
+  );
+}
