@@ -56,7 +56,9 @@ async function read(asked: Asked, response: WebResponse, at: number, renderedHtm
   const page = await context.reader.read({ as, url: plainUrl(row.url), at, response, selectors, renderedHtml });
   if (page.kind === 'sitemap') return { kind: 'sitemap', sitemap: page };
   if (page.kind === 'refused') return ended(page.reason, page.message, detailsOf(response, at));
-  if (page.refreshTo && page.refreshTo !== row.url) return redirectTo(asked, page.refreshTo, response, at);
+  const refresh = page.refreshTo && redirectTo(asked, page.refreshTo, response, at);
+  // A page that reloads itself is read as it is, unless it is a gate.
+  if (refresh && (page.refreshTo !== row.url || refresh.kind === 'again')) return refresh;
   const visit = { kind: 'read', at, httpStatus: response.status, page } as const;
   if (renderedHtml !== undefined) return { ...visit, rendered: true };
 

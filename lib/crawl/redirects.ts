@@ -65,6 +65,10 @@ export async function followRedirect(
     return undefined;
   }
 
+  // A consent page's "accept" link leads back to the page that sent us to it.
+  const target = rowOf(draft, to);
+  if (target?.status === 'redirected' && target.redirectTo === row.parent) passGate(draft, target, now);
+
   // A redirect adds no depth, so the pages at depth 0 are the seeds and wherever they lead.
   const exclusion = depth === 0 ? plan.scope.seedExclusion(to) : plan.scope.exclusion(to);
   setRow(draft, { ...row, message: exclusion && `Its target ${to} is not followed. ${exclusion.message}` });

@@ -3,7 +3,7 @@ import type { Offer } from '../store/inbox.ts';
 import type { LaneNotes } from '../store/lanes.ts';
 import { asSitemap, type PageRow, plainUrl } from '../store/pages.ts';
 import type { Robots } from '../web/robots.ts';
-import { normaliseUrl } from '../web/url.ts';
+import { normaliseUrl, pathAndQueryOf } from '../web/url.ts';
 import type { Plan } from './plan.ts';
 import type { ReadSitemap } from './reading/reader.ts';
 
@@ -51,6 +51,7 @@ export function offersOfSitemap(plan: Plan, notes: LaneNotes, row: PageRow, site
 /** Many sites send every unknown address to their front page or their sign-in, which is not worth a request. */
 export function offerOfMovedSitemap(plan: Plan, row: PageRow, to: string): Offer | undefined {
   const hops = (row.hops ?? 0) + 1;
-  if (hops > MAX_NESTING || !/sitemap|\.(?:xml|gz|txt)\b/i.test(to)) return undefined;
+  const mayBeUnknown = plainUrl(row.url).endsWith('/sitemap.xml') || pathAndQueryOf(to) === '/';
+  if (hops > MAX_NESTING || (mayBeUnknown && !/sitemap|\.(?:xml|gz|txt)\b/i.test(to))) return undefined;
   return sitemapOffers(plan, [to], { parent: row.parent, hops })[0];
 }

@@ -36,11 +36,11 @@ export function splitFragment(href: string): [target: string, fragment: string] 
   return hash < 0 ? [trimmed, ''] : [trimmed.slice(0, hash), trimmed.slice(hash)];
 }
 
-/** Reads `5; url='next.html'` as the HTML standard does. Undefined where it names no address. */
-export function parseRefresh(content: string, base: string): Refresh | undefined {
-  const match = /^\s*([\d.]+)(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is.exec(content);
+/** Reads `5; url='next.html'` as the HTML standard does. With no address, it reloads `pageUrl`. */
+export function parseRefresh(content: string, base: string, pageUrl = base): Refresh | undefined {
+  const match = /^\s*([\d.]+)(?=[\s;,]|$)\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is.exec(content);
   const href = match?.[2] ?? match?.[3] ?? match?.[4];
-  const url = href && resolveLinks([href], base)[0];
-  if (!url) return undefined;
-  return { url, isImmediate: Number.parseInt(`0${match?.[1]}`, 10) <= MAX_REDIRECT_DELAY_SECONDS };
+  const isImmediate = Number.parseInt(`0${match?.[1]}`, 10) <= MAX_REDIRECT_DELAY_SECONDS;
+  const url = href ? resolveLinks([href], base)[0] : match && isImmediate && normaliseUrl(pageUrl);
+  return url ? { url, isImmediate } : undefined;
 }

@@ -26,7 +26,7 @@ export interface ExtractedPage {
   markdown: string;
   /** The links that may be followed, from the whole page: absolute, normalised, each once, in document order. */
   links: string[];
-  /** Where a meta refresh leads at once, absolute and normalised. */
+  /** Where a meta refresh leads at once, absolute and normalised. It may be the page itself. */
   refreshTo: string | null;
   /** From the page's robots meta elements. With `nofollow` there, `links` is empty. */
   noindex: boolean;

@@ -1,6 +1,5 @@
 import type { Document } from 'domhandler';
 import { robotsDirectives } from '../web/robots-tag.ts';
-import { normaliseUrl } from '../web/url.ts';
 import { encodeQuery } from './encoding.ts';
 import { findMainContent, type MainContent } from './html/main-content.ts';
 import { languageOf, readMetadata } from './html/metadata.ts';
@@ -27,8 +26,7 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
   const meta = (name: string): string[] => metadata.meta.get(name) ?? [];
   const base = baseUrlOf(metadata.base, url);
   const robots = robotsDirectives([...meta('robots'), ...meta('gossamer')]);
-  const refresh = parseRefresh(meta('refresh')[0] ?? '', base);
-  const leadsAway = refresh?.isImmediate && refresh.url !== normaliseUrl(url, url);
+  const refresh = parseRefresh(meta('refresh')[0] ?? '', base, url);
   const hrefs = metadata.hrefs.map((href) => encodeQuery(href, encoding));
   const content = findContent(document);
   const { text, headings } = renderText(content);
@@ -39,9 +37,9 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
     text,
     markdown: renderMarkdown(content, base, html.length),
     links: robots.nofollow ? [] : resolveLinks(refresh ? [refresh.url, ...hrefs] : hrefs, base),
-    refreshTo: leadsAway ? refresh.url : null,
+    refreshTo: refresh?.isImmediate ? refresh.url : null,
     noindex: robots.noindex,
     canonical: resolveLinks([encodeQuery(metadata.canonical ?? '', encoding)], base)[0] ?? null,
-    isShell: metadata.hasScripts && !leadsAway && isShell(content),
+    isShell: metadata.hasScripts && !refresh?.isImmediate && isShell(content),
   };
 }

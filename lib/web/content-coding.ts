@@ -47,6 +47,10 @@ export async function decodeBody(body: Bytes, codings: string[], maxBytes: numbe
   return { bytes: bytes.subarray(0, maxBytes), overflowed: overflowed || bytes.length > maxBytes, unfinished };
 }
 
+export function isGzip(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
 /** Labels are often false, so a signature in the bytes overrules them. Brotli and raw deflate have none. */
 async function decodeLayer(bytes: Buffer, coding: string, maxBytes: number): Promise<Decoded> {
   const asSent = { bytes, overflowed: false, unfinished: false };
@@ -54,7 +58,7 @@ async function decodeLayer(bytes: Buffer, coding: string, maxBytes: number): Pro
   const signature = bytes.toString('hex', 0, 4);
 
   let attempt: Attempt;
-  if (signature.startsWith('1f8b')) attempt = await gunzip(bytes, maxBytes);
+  if (isGzip(bytes)) attempt = await gunzip(bytes, maxBytes);
   else if (signature === '28b52ffd') attempt = await unzstd(bytes, maxBytes);
   else {
     const isWrapped = coding !== 'br' && /^[0-7]8../.test(signature) && bytes.readUInt16BE() % 31 === 0;
@@ -78,7 +82,7 @@ async function gunzip(bytes: Buffer, maxBytes: number): Promise<Attempt> {
 }
 
 /** RFC 1952, section 2.3: ten bytes, then an extra field, a name, a comment and a checksum, each if its flag is set. */
-function gzipHeaderLength(bytes: Buffer): number {
+export function gzipHeaderLength(bytes: Buffer): number {
   const flags = bytes[3] ?? 0;
   let length = 10;
   if (flags & 4 && bytes.length >= 12) length += 2 + bytes.readUInt16LE(10);

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { WebRequest } from './client.ts';
-import { decodeBody, knownCodings, maxCodedBytes } from './content-coding.ts';
+import { decodeBody, isGzip, knownCodings, maxCodedBytes } from './content-coding.ts';
 import { brokeOff, RequestFailure, tooLarge } from './failure.ts';
 import { headerOf, headerTokens } from './headers.ts';
 import { framingOf, readBody } from './http-body.ts';
@@ -33,7 +33,10 @@ export async function readContent(wire: Wire, head: Head, request: WebRequest): 
 
   const sent = await readBody(wire, framing, maxSentBytes);
   if (sent.overflowed && !truncate) throw tooLarge(maxBytes);
-  const { bytes, overflowed, unfinished } = await decodeBody(sent, codings, maxBytes);
+  const declared = await decodeBody(sent, codings, maxBytes);
+  // Caches zip a page once more than they say. Under any other type, gzip may be the content itself.
+  const isStillZipped = !declared.overflowed && isGzip(declared.bytes) && /html/i.test(head.contentType ?? '');
+  const { bytes, overflowed, unfinished } = isStillZipped ? await decodeBody(declared, ['gzip'], maxBytes) : declared;
   if (overflowed && !truncate) throw tooLarge(maxBytes);
   // With no length and no chunks, the coding's own end is the only sign that the server had finished.
   if (unfinished && !overflowed && framing === 'close') throw brokeOff();

@@ -1,19 +1,29 @@
-import { pipeline } from 'node:stream';
-import { constants, createGunzip } from 'node:zlib';
+import { pipeline, type Transform } from 'node:stream';
+import { constants, createGunzip, createInflateRaw } from 'node:zlib';
+import { gzipHeaderLength, isGzip } from './content-coding.ts';
 
 const CHUNK_BYTES = 65_536;
 /** Servers zip a zipped file again. A limit is needed because a file can unzip to itself. */
 const MAX_GZIP_LAYERS = 3;
 
+/** Z_SYNC_FLUSH gives what an unfinished file holds. */
+const ZLIB_OPTIONS = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: CHUNK_BYTES };
+
 type Bytes = AsyncGenerator<Buffer>;
+
+export interface TextOptions {
+  maxBytes: number;
+  /** Reads only the first member of a gzip file, and minds neither its checksum nor what follows. */
+  lenient: boolean;
+}
 
 /**
  * The text of a sitemap, a piece at a time. The first piece is long enough to tell the format by.
  * Throws, after the text that came before, where the gzip is damaged or the file is over `maxBytes`.
  */
-export async function* sitemapText(body: Uint8Array, maxBytes: number): AsyncGenerator<string> {
+export async function* sitemapText(body: Uint8Array, options: TextOptions): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const chunk of unzipped(slices(body), maxBytes, MAX_GZIP_LAYERS)) {
+  for await (const chunk of unzipped(slices(body), options, MAX_GZIP_LAYERS)) {
     decoder ??= new TextDecoder(encodingOf(chunk));
     yield decoder.decode(chunk, { stream: true });
   }
@@ -25,14 +35,15 @@ async function* slices(body: Uint8Array): Bytes {
 }
 
 /** Goes by the first bytes alone: names, types and `Content-Encoding` are often false. */
-async function* unzipped(source: Bytes, maxBytes: number, layers: number): Bytes {
-  const chunks = limited(source, maxBytes);
+async function* unzipped(source: Bytes, options: TextOptions, layers: number): Bytes {
+  const chunks = limited(source, options.maxBytes);
   try {
     const { value: head, done } = await chunks.next();
     if (done) return;
-    const whole = prepended(head, chunks);
-    const isGzip = head[0] === 0x1f && head[1] === 0x8b;
-    yield* isGzip && layers > 0 ? unzipped(gunzipped(whole), maxBytes, layers - 1) : whole;
+    if (layers === 0 || !isGzip(head)) return yield* prepended(head, chunks);
+    const zipped = prepended(options.lenient ? head.subarray(gzipHeaderLength(head)) : head, chunks);
+    const decoder = options.lenient ? createInflateRaw(ZLIB_OPTIONS) : createGunzip(ZLIB_OPTIONS);
+    yield* unzipped(through(decoder, zipped), options, layers - 1);
   } finally {
     await chunks.return(undefined);
   }
@@ -48,15 +59,13 @@ async function* limited(source: Bytes, maxBytes: number): Bytes {
   for await (const chunk of source) {
     yield chunk.subarray(0, room);
     room -= chunk.length;
-    if (room < 0) throw new Error(`it is over ${maxBytes} bytes`);
+    if (room < 0) throw new Error(`it is over ${maxBytes.toLocaleString('en')} bytes`);
   }
 }
 
-async function* gunzipped(source: Bytes): Bytes {
-  // Z_SYNC_FLUSH gives what an unfinished file holds.
-  const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: CHUNK_BYTES });
+async function* through(decoder: Transform, source: Bytes): Bytes {
   // Errors arrive through the stream that is read.
-  yield* pipeline(source, gunzip, () => {});
+  yield* pipeline(source, decoder, () => {});
 }
 
 function encodingOf(head: Buffer): string {

@@ -26,25 +26,35 @@ export async function parseSitemap(body: Uint8Array, url: string): Promise<Sitem
     const entry = href.trim() && normaliseUrl(href.trim(), url);
     if (!entry || found.pages.has(entry) || found.sitemaps.has(entry)) return;
     if (found.pages.size + found.sitemaps.size === MAX_SITEMAP_URLS) {
-      throw new Error(`it has over ${MAX_SITEMAP_URLS} URLs`);
+      throw new Error(`it has over ${MAX_SITEMAP_URLS.toLocaleString('en')} URLs`);
     }
     found[SITEMAP_NAME.test(entry) ? 'sitemaps' : kind].add(entry);
   }
 
-  try {
+  async function readAll(lenient: boolean): Promise<void> {
     let read: Reader | undefined;
-    for await (const piece of sitemapText(body, MAX_SITEMAP_BYTES)) {
+    for await (const piece of sitemapText(body, { maxBytes: MAX_SITEMAP_BYTES, lenient })) {
       if (!read && piece.trim()) read = isXml(piece) ? xmlReader(add) : textReader(add);
       read?.(piece);
     }
     read?.('\n');
+  }
+
+  try {
+    // Cache plugins append a comment even to a zipped file, and zlib's error takes the last of the text with it.
+    await readAll(false).catch((error) => (isZlibError(error) ? readAll(true) : Promise.reject(error)));
     return result();
   } catch (error) {
-    return { ...result(), problem: `The sitemap was not read to its end: ${messageOf(error)}` };
+    const cause = isZlibError(error) ? 'its gzip is damaged' : messageOf(error);
+    return { ...result(), problem: `The sitemap was not read to its end: ${cause}` };
   }
 }
 
 /** Looks past the first character, for the warnings that PHP prints before the declaration. */
 function isXml(start: string): boolean {
   return !/^\s*https?:\/\//i.test(start) && /<[a-z?!]/i.test(start);
+}
+
+function isZlibError(error: unknown): boolean {
+  return /^Z_/.test(Object(error).code);
 }

@@ -47,8 +47,9 @@ test.each([
   ['0; URL=b.html', 'https://example.com/docs/b.html'],
   ["1,url = '/b' ", 'https://example.com/b'],
   ['0.5 /b', 'https://example.com/b'],
-  ['0', null],
-  ['0; url=page.html', null],
+  ['0', 'https://example.com/docs/page.html'],
+  ['30', null],
+  ['0; url=page.html', 'https://example.com/docs/page.html'],
   ['0; url=javascript:x', null],
   ['soon; url=/b', null],
 ])('the refresh %j leads to %j', (content, target) => {
