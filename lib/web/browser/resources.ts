@@ -1,6 +1,6 @@
 /** The scripts and data of pages, and the robots.txt files that rule them. Nothing is shared between cache keys. */
 import { LRUCache } from 'lru-cache';
-import type { WebClient, WebRequest, WebResponse } from '../client.ts';
+import type { WebClient, WebFailure, WebRequest, WebResponse } from '../client.ts';
 import { headerTokens } from '../headers.ts';
 import type { RenderRequest } from '../renderer.ts';
 import { disallowingRule, MAX_ROBOTS_BYTES, NO_RULES, parseRobots, type Robots } from '../robots.ts';
@@ -14,8 +14,8 @@ const ROBOTS_FAILURE_TTL_MS = 10_000;
 
 export interface Resources {
   robotsAllow(page: RenderRequest, url: URL): Promise<boolean>;
-  /** `isFresh` passes the cache by. Undefined where there was no answer. */
-  get(page: RenderRequest, request: WebRequest, isFresh: boolean): Promise<WebResponse | undefined>;
+  /** `isFresh` passes the cache by. */
+  get(page: RenderRequest, request: WebRequest, isFresh: boolean): Promise<WebResponse | WebFailure>;
 }
 
 export function createResources(web: WebClient): Resources {
@@ -61,7 +61,7 @@ export function createResources(web: WebClient): Resources {
       const cached = isFresh ? undefined : answers.get(key);
       if (cached) return cached;
       const answer = await web.get(request);
-      if (answer.kind === 'failure') return undefined;
+      if (answer.kind === 'failure') return answer;
       const isPrivate =
         headerTokens(answer, 'cache-control').includes('no-store') ||
         headerTokens(answer, 'vary').some((name) => name === '*' || name === 'referer');

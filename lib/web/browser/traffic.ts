@@ -86,8 +86,12 @@ export async function interceptTraffic(options: TrafficOptions): Promise<Activit
     }
     const maxBytes = Math.min(MAX_RESOURCE_BYTES, budget.bytes);
     const response = await resources.get(page, { url: url.href, headers, maxBytes, signal }, isRepeat);
-    budget.bytes -= response?.body.length ?? 0;
-    return response ? answer(paused, response) : refuse(paused);
+    if (response.kind === 'failure') {
+      if (response.reason === 'too_large') budget.bytes -= maxBytes;
+      return refuse(paused);
+    }
+    budget.bytes -= response.body.length;
+    return answer(paused, response);
   }
 
   async function decide(paused: Paused): Promise<void> {

@@ -34,13 +34,16 @@ async function unpackInto(home: string, archives: string): Promise<void> {
   const staging = await makeScratch();
   const inflate = (name: string, target: NodeJS.WritableStream): Promise<void> =>
     pipeline(createReadStream(join(archives, name)), createBrotliDecompress({ chunkSize: CHUNK_BYTES }), target);
+  // Setting a file's time is one of the things that Node's permission model forbids.
+  const untar = (folder: string): NodeJS.WritableStream =>
+    unpackTar(folder, { map: (file) => ({ ...file, mtime: undefined }) });
   try {
     await mkdir(join(staging, 'fonts'));
     await Promise.all([
       inflate('chromium.br', createWriteStream(join(staging, 'chromium'), { mode: 0o700 })),
-      inflate('al2023.tar.br', unpackTar(staging)),
-      inflate('swiftshader.tar.br', unpackTar(staging)),
-      inflate('fonts.tar.br', unpackTar(join(staging, 'fonts'))),
+      inflate('al2023.tar.br', untar(staging)),
+      inflate('swiftshader.tar.br', untar(staging)),
+      inflate('fonts.tar.br', untar(join(staging, 'fonts'))),
     ]);
     const fonts = '<dir prefix="relative">fonts</dir><cachedir prefix="xdg">fontconfig</cachedir>';
     await writeFile(join(staging, 'fonts.conf'), `<fontconfig>${fonts}</fontconfig>`);

@@ -1,5 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_REQUESTS, MAX_REQUESTS_IN_FLIGHT } from '../../../lib/web/browser/budget.ts';
+import {
+  MAX_REQUESTS,
+  MAX_REQUESTS_IN_FLIGHT,
+  MAX_RESOURCE_BYTES,
+  MAX_TRAFFIC_BYTES,
+} from '../../../lib/web/browser/budget.ts';
 import { parseRobots } from '../../../lib/web/robots.ts';
 import { data, FILL, serve, shell, shown, startRenderer } from './support.ts';
 
@@ -29,7 +34,10 @@ describe("a page's requests", { timeout: 30_000 }, () => {
     const script = `${TRY} for (const url of ${JSON.stringify(urls)}) await ask(url);
       await ask('/secret', { method: 'POST' });
       setInterval(() => {}, 1000); new Worker('/worker.js').onmessage = ({ data }) => show(data + '.'.repeat(500));
-      try { new SharedWorker('/secret') } catch {} navigator.serviceWorker?.register('/secret'); open('/secret');`;
+      try { new SharedWorker('/secret') } catch {} navigator.serviceWorker?.register('/secret'); open('/secret');
+      const guesses = JSON.stringify({ prefetch: [{ urls: ['/secret'] }], prerender: [{ urls: ['/secret'] }] });
+      root.append(Object.assign(document.createElement('script'), { type: 'speculationrules', text: guesses }));
+      await new Promise((later) => setTimeout(later, 200));`;
     const page = await renderer.render(shell(site.url, script, { robots: parseRobots(Buffer.from(NO_SECRETS)) }));
     expect(shown(page).join(' ')).toMatch(/^open refused refused open refused refused refused refused\.+$/);
     expect([site.hits('/secret'), other.hits('/secret'), other.hits('/robots.txt')]).toEqual([0, 0, 1]);
@@ -55,6 +63,12 @@ describe("a page's requests", { timeout: 30_000 }, () => {
       hits.push(site.hits('/app.js'));
     }
     expect(hits).toEqual([1, 1, 2]);
+  });
+
+  it('end once the page has had its share of bytes', async () => {
+    const site = await serve({ '*': data('x'.repeat(MAX_RESOURCE_BYTES + 1)) });
+    await renderer.render(shell(site.url, `${TRY} for (let n = 0; n < 9; n++) await ask('/' + n)`));
+    expect(site.requests).toHaveLength(MAX_TRAFFIC_BYTES / MAX_RESOURCE_BYTES);
   });
 
   it('are bounded in number, and in how many are in flight', async () => {
