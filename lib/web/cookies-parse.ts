@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 
 /** Of a name and value together, and of a path: the limits of RFC 6265bis, which browsers keep. */
-export const MAX_COOKIE_BYTES = 4096;
+const MAX_COOKIE_BYTES = 4096;
 const MAX_PATH_BYTES = 1024;
 const MAX_AGE_MS = 400 * 24 * 60 * 60 * 1000;
 /** A tab is the one control that a header may hold. Headers are bytes, so nothing is above 0xff. */
