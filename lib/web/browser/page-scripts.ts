@@ -3,11 +3,14 @@
 export const MAX_TIMER_WAIT_MS = 3000;
 
 /**
- * Runs before the page's own scripts. A service worker's requests would pass by the interception, and so by robots.txt.
- * Timers are counted to tell a page that is short from one that has yet to draw.
+ * Runs before the page's own scripts. The requests of service workers and of speculation rules would pass by the
+ * interception, and so by robots.txt. Timers are counted to tell a short page from one that has yet to draw.
  */
 export const PREPARE = `{
   delete Navigator.prototype.serviceWorker;
+  new MutationObserver(() => {
+    for (const rules of document.querySelectorAll('script[type=speculationrules i]')) rules.remove();
+  }).observe(document, { childList: true, subtree: true });
   const timers = new Set();
   const { setTimeout: later, clearTimeout: cancel } = window;
   for (const name of ['setTimeout', 'setInterval']) {

@@ -102,7 +102,9 @@ export async function interceptTraffic(options: TrafficOptions): Promise<Activit
     }
     if (!/^https?:/.test(request.url)) return refuse(paused);
     if (resourceType === 'Document' && paused.frameId === mainFrameId) return navigate(paused);
-    if (NOT_LOADED.has(resourceType) || !METHODS.has(request.method) || !spendRequest(budget)) return refuse(paused);
+    const isIcon = resourceType === 'Other' && request.headers.Accept?.startsWith('image/');
+    if (isIcon || NOT_LOADED.has(resourceType) || !METHODS.has(request.method) || !spendRequest(budget))
+      return refuse(paused);
 
     const key = `${request.method} ${request.url} ${request.postData}`;
     const isRepeat = asked.has(key);

@@ -40,7 +40,8 @@ describe("a page's requests", { timeout: 30_000 }, () => {
       await new Promise((later) => setTimeout(later, 200));`;
     const page = await renderer.render(shell(site.url, script, { robots: parseRobots(Buffer.from(NO_SECRETS)) }));
     expect(shown(page).join(' ')).toMatch(/^open refused refused open refused refused refused refused\.+$/);
-    expect([site.hits('/secret'), other.hits('/secret'), other.hits('/robots.txt')]).toEqual([0, 0, 1]);
+    expect([...site.requests, ...other.requests].filter(({ path }) => path === '/secret')).toEqual([]);
+    expect(other.hits('/robots.txt')).toBe(1);
   });
 
   it.each(['GET', 'POST'])("by %s carry our name, and the user's headers to their origin alone", async (method) => {
@@ -74,7 +75,9 @@ describe("a page's requests", { timeout: 30_000 }, () => {
   it('are bounded in number, and in how many are in flight', async () => {
     const site = await serve({ '*': { ...data(''), delayMs: 5 } });
     await renderer.render(shell(site.url, `${FILL} for (let n = 0; n < ${MAX_REQUESTS + 20}; n++) fetch('/' + n)`));
-    expect(site.requests).toHaveLength(MAX_REQUESTS);
+    // A whole browser spends a few on connections that it opens ahead of need.
+    expect(site.requests.length).toBeGreaterThan(MAX_REQUESTS - 5);
+    expect(site.requests.length).toBeLessThanOrEqual(MAX_REQUESTS);
     expect(Math.max(...site.requests.map(({ inFlight }) => inFlight))).toBeLessThanOrEqual(MAX_REQUESTS_IN_FLIGHT);
   });
 });
