@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { looksBroken } from './broken.ts';
 import { decode, decodeText } from './encoding.ts';
 import { languageTag } from './language.ts';
 import { charsetOf, type ReadableType, SNIFF_CHARS, sniffType } from './media-type.ts';
@@ -35,6 +36,7 @@ export function completePage(source: PageSource, mediaType: ReadableType, readin
     title: title || clipLine(fileNameOf(source.url), MAX_TITLE_CHARS),
     language: reading.language ?? languageTag(source.contentLanguage),
     looksMissing: !reading.isShell && looksMissing(title, reading.headings[0], reading.text),
+    looksBroken: looksBroken(title, reading.headings[0], reading.text),
   };
 }
 

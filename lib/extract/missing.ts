@@ -1,11 +1,11 @@
 /** Soft 404s: pages that answer 200 and say in their own words that they do not exist. */
+import { SENTENCE_END, SITE_NAME_SEPARATOR, wordsOf } from './notices.ts';
+import { anyOf } from './strings.ts';
 
 /** Room for an apology and some suggestions. A page about the error says more. */
 const MAX_NOTICE_CHARS = 1000;
 /** Under an ordinary title, the notice must be about all that the page says. */
 const MAX_BARE_NOTICE_CHARS = 250;
-
-const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 
 const THING = '(?:web ?)?(?:page|file|document|article|post|product|item|content|resource|url)';
 const WANTED =
@@ -40,8 +40,6 @@ const FILLER = anyOf(
 const PADDING = anyOf(FILLER, '404');
 const SAYS_SO = new RegExp(`^(?:${PADDING} ?)*${PHRASE}(?: ?${PADDING})*$`, 'u');
 const ONLY_CODE = new RegExp(`^(?:${FILLER} ?)*404(?: ?${FILLER})*$`, 'u');
-const SITE_NAME_SEPARATOR = / [-–—·•»/] |::|[|｜]/;
-const SENTENCE_END = /[.!。！](?!\w)|\n/;
 /** The words of a glossary or a help page, which a notice has no use for. */
 const EXPLAINS =
   /status code|response code|\b(?:indicates|means|occurs|returns|is (?:returned|raised|thrown)|rfc ?\d|how to)\b|statuscode|bedeutet|signifi[ec]/i;
@@ -65,11 +63,4 @@ export function looksMissing(title: string, heading: string | undefined, text: s
   // The status's own name may be a cell of a table or an item of a list, unless it is all there is.
   const notices = sentences.filter((each) => !/^(?:404 )?not found$/.test(each));
   return isBare && [wordsOf(text), ...notices].some((each) => SAYS_SO.test(each));
-}
-
-function wordsOf(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-    .trim();
 }

@@ -36,6 +36,10 @@ export interface ExtractedPage {
   isShell: boolean;
   /** A short page that says that it does not exist. */
   looksMissing: boolean;
+  /** A short page that says that the site is failing, closed for maintenance, or checking for bots. */
+  looksBroken: boolean;
+  /** False for HTML without its closing `body` or `html` tag, which was cut off if the page used to have one. */
+  closed: boolean;
 }
 
 export interface Refusal {

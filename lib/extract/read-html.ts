@@ -11,13 +11,15 @@ import { renderMarkdown } from './markdown/render.ts';
 import type { ExtractedPage } from './page.ts';
 
 /** What a reader finds. Its title is not yet bounded, and may be blank. */
-export type Reading = Omit<ExtractedPage, 'mediaType' | 'looksMissing'>;
+export type Reading = Omit<ExtractedPage, 'mediaType' | 'looksMissing' | 'looksBroken'>;
 
 export interface HtmlOptions {
   isXhtml?: boolean;
   encoding?: string;
   findContent?: (document: Document) => MainContent;
 }
+
+const CLOSING_TAG = /<\/(?:body|html)\s*>/i;
 
 export function readHtml(html: string, url: string, options: HtmlOptions = {}): Reading {
   const { isXhtml = false, encoding = 'utf-8', findContent = findMainContent } = options;
@@ -41,5 +43,6 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
     noindex: robots.noindex,
     canonical: resolveLinks([encodeQuery(metadata.canonical ?? '', encoding)], base)[0] ?? null,
     isShell: metadata.hasScripts && !refresh?.isImmediate && isShell(content),
+    closed: CLOSING_TAG.test(html),
   };
 }

@@ -13,7 +13,8 @@ export function readMarkdown(source: string, url: string): Reading {
   if (source.length > MAX_MARKDOWN_CHARS) return readPlainText(source);
   const markdown = printable(source);
   const [frontMatter = '', fields = ''] = FRONT_MATTER.exec(markdown) ?? [];
-  const page = { ...readHtml(`<main>${toHtml(markdown.slice(frontMatter.length))}</main>`, url), isShell: false };
+  const html = `<main>${toHtml(markdown.slice(frontMatter.length))}</main>`;
+  const page = { ...readHtml(html, url), isShell: false, closed: true };
   const title = /^title:(.*)/m.exec(fields)?.[1]?.trim();
   return title ? { ...page, title: title.replace(/^(["'])(.*)\1$/, '$2') } : page;
 }

@@ -21,5 +21,6 @@ export function readPlainText(source: string): Reading {
     noindex: false,
     canonical: null,
     isShell: false,
+    closed: true,
   };
 }

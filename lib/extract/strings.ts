@@ -27,3 +27,8 @@ export function trimBlankLines(text: string): string {
   const firstVisible = text.length - text.trimStart().length;
   return text.slice(text.lastIndexOf('\n', firstVisible) + 1).trimEnd();
 }
+
+/** The source of a pattern that matches any of these. */
+export function anyOf(...patterns: string[]): string {
+  return `(?:${patterns.join('|')})`;
+}
