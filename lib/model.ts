@@ -31,9 +31,17 @@ export interface CrawlSettings {
   headers: Record<string, Record<string, string>>;
   content_selector: string | null;
   ignore_selectors: string[];
+  /** An interval such as `6h`, or a cron line in UTC. */
+  schedule: string | null;
+  /** How long superseded versions stay. Null is for ever. */
+  keep_days: number | null;
+  webhook_url: string | null;
+  /** Secret. Shown once, and only where Gossamer made it. */
+  webhook_secret: string | null;
+  webhook_format: 'json' | 'slack';
 }
 
-export interface Crawl extends Omit<CrawlSettings, 'headers'> {
+export interface Crawl extends Omit<CrawlSettings, 'headers' | 'webhook_secret'> {
   id: string;
   /** The origins that have `headers`. */
   header_origins: string[];
@@ -41,12 +49,22 @@ export interface Crawl extends Omit<CrawlSettings, 'headers'> {
   run: number;
   created_at: string;
   finished_at: string | null;
+  /** When the schedule starts the next run. Null while one is under way. */
+  next_run_at: string | null;
+  /** A change of settings is still being applied to the stored pages. */
+  settling: boolean;
   stop_reason: StopReason | null;
   stop_message: string | null;
   counts: Counts;
   /** How many pages have each reason, such as `{ robots: 3, http_404: 1 }`. */
   reasons: Record<string, number>;
 }
+
+/** The answer to the one request for which a secret was made has it. */
+export type CrawlWithSecret = Crawl & { webhook_secret?: string };
+
+/** A field that is left out stays as it is, and null puts it back to its default. */
+export type SettingsChange = { [Field in keyof CrawlSettings]?: CrawlSettings[Field] | null };
 
 export interface Page {
   id: string;
@@ -79,6 +97,24 @@ export interface Explanation {
   message: string;
   /** From a seed to the URL. Empty where no link to it was found. */
   path: string[];
+}
+
+export interface Version {
+  version: number;
+  /** The run that first found it. */
+  run: number;
+  fetched_at: string;
+  content_hash: string;
+  title: string;
+}
+
+export const CHANGE_KINDS = ['added', 'changed', 'removed'] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+export interface ChangedPage extends Page {
+  change: ChangeKind;
+  /** The version that it had at the end of the earlier run. Null for an added page. */
+  from_version: number | null;
 }
 
 export interface List<T> {
