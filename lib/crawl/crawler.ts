@@ -1,3 +1,5 @@
+import { takeWebhookTurn } from '../events/deliver.ts';
+import { takeLogTurn } from '../events/sequence.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { parseSubject, type SubjectKind } from '../jobs/subjects.ts';
 import type { Turn, TurnHandler } from '../jobs/turn.ts';
@@ -60,6 +62,8 @@ export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawle
   const handlers: Record<SubjectKind, (turn: Turn, name: string) => ReturnType<TurnHandler>> = {
     host: (turn, host) => takeHostTurn(tools, turn, host),
     crawl: (turn, id) => takeCrawlTurn(runtime, turn, id),
+    events: (turn) => takeLogTurn(runtime, turn),
+    webhook: (turn, source) => takeWebhookTurn(tools, turn, source),
     reindex: (turn, id) => takeReindexTurn(runtime, turn, id),
   };
   return {

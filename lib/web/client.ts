@@ -16,6 +16,12 @@ export interface WebRequest {
   signal?: AbortSignal;
 }
 
+export interface WebPost extends Pick<WebRequest, 'url' | 'headers' | 'signal'> {
+  body: Buffer;
+  /** In place of the client's own. */
+  timeoutMs?: number;
+}
+
 export interface WebResponse {
   kind: 'response';
   status: number;
@@ -55,6 +61,8 @@ export interface WebFailure {
 export interface WebClient {
   /** Exactly one request: it follows no redirect and retries nothing, since each would spend the host's budget. Never throws. */
   get(request: WebRequest): Promise<WebResponse | WebFailure>;
+  /** As `get`, under the same address rules, but to any host, approved or not. The answer's body is dropped. */
+  post(request: WebPost): Promise<WebResponse | WebFailure>;
   /** Whether every address of the host is a private one that the operator allowed. False where it has none. */
   isPrivate(host: string): Promise<boolean>;
   close(): void;

@@ -15,7 +15,7 @@ export function userAgent(operator: Pick<OperatorSettings, 'contactUrl'>): strin
 }
 
 /** One character for each byte. `given` can replace Accept, but not the name by which sites know and limit us. */
-export function formatRequest(url: URL, agent: string, given: Record<string, string> = {}): string {
+export function formatRequest(url: URL, agent: string, given: Record<string, string> = {}, body?: Buffer): string {
   const own = { host: url.host, 'user-agent': agent, 'accept-encoding': ACCEPT_ENCODING, connection: 'keep-alive' };
   const headers = new Map(Object.entries({ ...own, accept: ACCEPT }));
   for (const [typedName, value] of Object.entries(given)) {
@@ -23,10 +23,11 @@ export function formatRequest(url: URL, agent: string, given: Record<string, str
     checkHeader(name, value);
     if (!Object.hasOwn(own, name) && !NEVER_SENT.has(name)) headers.set(name, value);
   }
+  if (body) headers.set('content-length', String(body.length));
   const lines = [...headers].map(
     ([name, value]) => `${name.replace(/\b[a-z]/g, (c) => c.toUpperCase())}: ${value}\r\n`,
   );
-  return `GET ${url.pathname}${url.search} HTTP/1.1\r\n${lines.join('')}\r\n`;
+  return `${body ? 'POST' : 'GET'} ${url.pathname}${url.search} HTTP/1.1\r\n${lines.join('')}\r\n${body?.toString('latin1') ?? ''}`;
 }
 
 function checkHeader(name: string, value: string): void {

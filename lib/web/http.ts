@@ -4,7 +4,7 @@ import { messageOf } from '../errors.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { createAddressRules, isPublicAddress } from './address.ts';
 import { hostApproval } from './approved.ts';
-import type { WebClient, WebFailure, WebRequest, WebResponse } from './client.ts';
+import type { WebClient, WebFailure, WebPost, WebRequest, WebResponse } from './client.ts';
 import { connected, createTlsContext, startConnecting } from './connect.ts';
 import { createDnsCache, type Resolve } from './dns.ts';
 import { RequestFailure } from './failure.ts';
@@ -23,6 +23,8 @@ export interface WebClientOptions {
   timeoutMs?: number;
   resolve?: Resolve;
 }
+
+type Outgoing = WebRequest & Partial<WebPost>;
 
 /** How far a request has come, so that it can be stopped at any step. */
 interface Progress {
@@ -62,13 +64,13 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
     return progress.socket;
   }
 
-  async function exchange(request: WebRequest, progress: Progress): Promise<WebResponse> {
+  async function exchange(request: Outgoing, progress: Progress): Promise<WebResponse> {
     const refusal = rules.urlRefusal(request.url);
     if (refusal) throw new RequestFailure('private_address', refusal);
     const url = new URL(request.url);
-    const unapproved = hostRefusal(url.hostname);
+    const unapproved = !request.body && hostRefusal(url.hostname);
     if (unapproved) throw new RequestFailure('blocked', unapproved);
-    const text = formatRequest(url, agent, request.headers);
+    const text = formatRequest(url, agent, request.headers, request.body);
 
     const socket = await socketFor(url, progress);
     const isReused = socket.bytesRead > 0;
@@ -82,7 +84,8 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
     });
     progress.head = head;
     const { status, statusText, headers, contentType, location } = head;
-    const content = await (status < 300 ? readContent(wire, head, request) : discardContent(wire, head, socket));
+    const isWanted = status < 300 && !request.body;
+    const content = await (isWanted ? readContent(wire, head, request) : discardContent(wire, head, socket));
     const idleMs = idleMsAfter(head);
     if (wire.detach() && content.consumed && idleMs > 0) {
       progress.socket = undefined;
@@ -91,7 +94,8 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
     return { kind: 'response', status, statusText, headers, contentType, location, body: content.body };
   }
 
-  async function get(request: WebRequest): Promise<WebResponse | WebFailure> {
+  async function send(request: Outgoing): Promise<WebResponse | WebFailure> {
+    const limitMs = request.timeoutMs ?? timeoutMs;
     const progress: Progress = {};
     const stopping = Promise.withResolvers<never>();
     const stop = (failure: RequestFailure): void => {
@@ -99,10 +103,7 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
       stopping.reject(failure);
     };
     const abort = (): void => stop(new RequestFailure('aborted', 'The request was cancelled'));
-    const timer = setTimeout(
-      () => stop(new RequestFailure('timeout', `No whole answer in ${timeoutMs} ms`)),
-      timeoutMs,
-    );
+    const timer = setTimeout(() => stop(new RequestFailure('timeout', `No whole answer in ${limitMs} ms`)), limitMs);
     aborts.add(abort);
     request.signal?.addEventListener('abort', abort);
     if (isClosed || request.signal?.aborted) abort();
@@ -121,7 +122,8 @@ export function createWebClient({ operator, timeoutMs = REQUEST_TIMEOUT_MS, reso
   }
 
   return {
-    get,
+    get: send,
+    post: (request) => send({ ...request, maxBytes: 0 }),
     isPrivate: (host) =>
       addressesOf(host).then(
         (addresses) => addresses.every((address) => !isPublicAddress(address) && !rules.refusal(address)),

@@ -1,0 +1,68 @@
+/** The events of a crawl. Each has a key that the same fact always gives, so a replay makes no second one. */
+import type { Blobs } from '../backend/blobs.ts';
+import { unifiedDiff } from '../crawl/diff.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import { crawlSubject } from '../jobs/subjects.ts';
+import { isoTime, type StopReason } from '../model.ts';
+import { readPageText, type StoredContent } from '../store/batches.ts';
+import { MissingBlob } from '../store/blobs.ts';
+import type { HistoryEntry } from '../store/history.ts';
+import { addressOf, pageId } from '../store/keys.ts';
+import type { Tally } from '../store/tally.ts';
+import { emitEvents, type NewEvent } from './emit.ts';
+import { shortDiff } from './short-diff.ts';
+
+/** Each holds two whole texts in memory. */
+const DIFFS_AT_ONCE = 5;
+
+async function diffOf(blobs: Blobs, before: StoredContent, after: StoredContent): Promise<string | undefined> {
+  try {
+    const [from, to] = await Promise.all([readPageText(blobs, before), readPageText(blobs, after)]);
+    return unifiedDiff(from.text, to.text, { from: `version ${before.version}`, to: `version ${after.version}` });
+  } catch (error) {
+    if (error instanceof MissingBlob) return undefined;
+    throw error;
+  }
+}
+
+async function eventOf(blobs: Blobs, crawlId: string, entry: HistoryEntry): Promise<NewEvent> {
+  const { url, run, at, change, before, after } = entry;
+  const page = pageId(addressOf(url));
+  const data = { crawl_id: crawlId, run, page_id: page, url, title: after.title ?? null, version: after.version };
+  const event = { key: `${run}#${page}#${change}`, type: `page.${change}`, at, data };
+  if (change !== 'changed' || !before) return event;
+  const whole = await diffOf(blobs, before, after);
+  const diff = whole === undefined ? null : shortDiff(whole);
+  return { ...event, data: { ...data, from_version: before.version, diff, diff_truncated: diff !== (whole ?? null) } };
+}
+
+export async function announceChanges(runtime: Runtime, crawlId: string, entries: HistoryEntry[]): Promise<void> {
+  const events: NewEvent[] = [];
+  for (let i = 0; i < entries.length; i += DIFFS_AT_ONCE) {
+    const some = entries.slice(i, i + DIFFS_AT_ONCE);
+    events.push(...(await Promise.all(some.map((entry) => eventOf(runtime.backend.blobs, crawlId, entry)))));
+  }
+  await emitEvents(runtime, crawlSubject(crawlId), events);
+}
+
+export interface EndedRun {
+  run: number;
+  finishedAt: number;
+  stopReason: StopReason;
+  stopMessage?: string;
+  tally: Tally;
+}
+
+export function announceCompletion(runtime: Runtime, crawlId: string, ended: EndedRun): Promise<void> {
+  const { run, finishedAt: at, stopReason, stopMessage = null, tally } = ended;
+  const data = {
+    crawl_id: crawlId,
+    run,
+    finished_at: isoTime(at),
+    stop_reason: stopReason,
+    stop_message: stopMessage,
+    counts: tally.counts,
+    reasons: tally.reasons,
+  };
+  return emitEvents(runtime, crawlSubject(crawlId), [{ key: `${run}#completed`, type: 'crawl.completed', at, data }]);
+}

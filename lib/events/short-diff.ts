@@ -1,0 +1,34 @@
+export const MAX_DIFF_CHARACTERS = 2_000;
+const MAX_LINE_CHARACTERS = 300;
+/** How much of a long line is shown before the place where it changed. */
+const LEAD_CHARACTERS = 80;
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
+
+function sharedLength(a: string, b: string): number {
+  let length = 1;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** A paragraph is one line, so its beginning alone would often leave the change out. */
+function clipLine(line: string, others: string[]): string {
+  if (line.length <= MAX_LINE_CHARACTERS) return line;
+  const opposite = { '+': '-', '-': '+' }[line.charAt(0)];
+  const twins = others.filter((other) => other[0] === opposite);
+  const from = Math.max(0, ...twins.map((twin) => sharedLength(line, twin))) - LEAD_CHARACTERS;
+  return clip(from > 1 ? `${line[0]}…${line.slice(from).toWellFormed()}` : line, MAX_LINE_CHARACTERS);
+}
+
+/** The start of a unified diff, to be read and not applied. */
+export function shortDiff(diff: string): string {
+  const lines = diff.split('\n', MAX_DIFF_CHARACTERS);
+  let short = '';
+  for (const [i, line] of lines.entries()) {
+    short += (i > 0 ? '\n' : '') + clipLine(line, lines);
+    if (short.length > MAX_DIFF_CHARACTERS) break;
+  }
+  return clip(short, MAX_DIFF_CHARACTERS);
+}
