@@ -9,6 +9,8 @@ import { answerFailures, errorResponse } from './failures.ts';
 import { refusalOf } from './fields.ts';
 import { MAX_REQUEST_BYTES } from './limits.ts';
 import { addCrawlRoutes } from './routes/crawls.ts';
+import { addDeleteRoute } from './routes/delete.ts';
+import { addEventRoutes } from './routes/events.ts';
 import { addExplainRoute } from './routes/explain.ts';
 import { addHealthRoutes } from './routes/health.ts';
 import { addHostRoutes } from './routes/hosts.ts';
@@ -48,6 +50,8 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
   addExplainRoute(app, runtime, operator);
   addSearchRoutes(app, runtime);
   addSteeringRoutes(app, runtime);
+  addDeleteRoute(app, runtime);
+  addEventRoutes(app, runtime);
   addHostRoutes(app, runtime);
   addMendingRoutes(app, runtime);
   addHealthRoutes(app, runtime);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { LoggedEvent } from '../events/log.ts';
 import type { Crawl, CrawlSettings, Explanation, Host, List, Page, PageStatus, Reindex } from '../model.ts';
 import type { SearchResults } from './answers.ts';
 import type { ContentFormat } from './limits.ts';
@@ -26,6 +27,8 @@ export interface Client {
   pauseCrawl(crawl: string): Promise<Crawl>;
   resumeCrawl(crawl: string): Promise<Crawl>;
   cancelCrawl(crawl: string): Promise<Crawl>;
+  deleteCrawl(crawl: string): Promise<{ id: string; deleted: true }>;
+  listEvents(query?: { after?: string; crawl_id?: string } & Paging): Promise<List<LoggedEvent>>;
   pauseAll(): Promise<Status>;
   resumeAll(): Promise<Status>;
   getStatus(): Promise<Status>;
@@ -56,6 +59,8 @@ export function createClient(connection: Connection): Client {
     pauseCrawl: (crawl) => post('crawls', crawl, 'pause'),
     resumeCrawl: (crawl) => post('crawls', crawl, 'resume'),
     cancelCrawl: (crawl) => post('crawls', crawl, 'cancel'),
+    deleteCrawl: (crawl) => send(connection, { method: 'DELETE', path: ['crawls', crawl] }),
+    listEvents: (query) => send(connection, { path: ['events'], query }),
     pauseAll: () => post('pause'),
     resumeAll: () => post('resume'),
     getStatus: () => send(connection, { path: ['status'] }),
