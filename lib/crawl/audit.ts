@@ -2,10 +2,12 @@
 import type { Runtime } from '../jobs/runtime.ts';
 import { hostSubject } from '../jobs/subjects.ts';
 import type { CrawlRecord } from '../store/crawls.ts';
+import { hostKey } from '../store/keys.ts';
+import { listLanes } from '../store/lanes.ts';
 import { readLeases } from '../store/leases.ts';
 import { listOpenHosts } from '../store/markers.ts';
 import { areOnRosters } from '../store/roster.ts';
-import { callHosts } from './handoff.ts';
+import { callHosts, deliver } from './handoff.ts';
 import { isSpent } from './holds.ts';
 
 const HOSTS_AT_ONCE = 200;
@@ -14,6 +16,9 @@ export type AuditMemo = {
   auditedTo?: string;
   /** What had been done to the crawl, and to all fetching, when its hosts were last called back. */
   recalledFor?: string;
+  /** The crawl's `sweeps` that all its lanes have been called for. */
+  sweptFor?: number;
+  sweeping?: { for: number; after: string };
   recalling?: { for: string; after?: string };
 };
 
@@ -31,6 +36,23 @@ export async function recall(runtime: Runtime, memo: AuditMemo, crawl: CrawlReco
   const after = hosts[HOSTS_AT_ONCE - 1];
   memo.recalling = after === undefined ? undefined : { for: steering, after };
   if (after === undefined) memo.recalledFor = steering;
+  return true;
+}
+
+/** Has every lane go through its rows, and keeps the run open until it has. Takes one step, and gives whether there was one. */
+export async function callLanes(runtime: Runtime, memo: AuditMemo, crawl: CrawlRecord): Promise<boolean> {
+  if ((memo.sweptFor ?? 0) === crawl.sweeps) return false;
+  const from = memo.sweeping?.for === crawl.sweeps ? memo.sweeping.after : undefined;
+  const hosts = (await listLanes(runtime.backend.table, crawl.id, HOSTS_AT_ONCE, from)).map((lane) => lane.host);
+  await deliver(
+    runtime,
+    crawl.id,
+    'sweep',
+    hosts.map((host) => [host, []]),
+  );
+  const last = hosts[HOSTS_AT_ONCE - 1];
+  memo.sweeping = last === undefined ? undefined : { for: crawl.sweeps, after: hostKey(last) };
+  if (last === undefined) memo.sweptFor = crawl.sweeps;
   return true;
 }
 

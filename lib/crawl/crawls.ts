@@ -2,20 +2,22 @@
 import type { Runtime } from '../jobs/runtime.ts';
 import { type Crawl, isoTime, type List } from '../model.ts';
 import { CRAWL_ID, findCrawl } from '../store/crawl-refs.ts';
-import { type CrawlRecord, readCrawls } from '../store/crawls.ts';
+import { type CrawlRecord, isSettled, readCrawls } from '../store/crawls.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
 import { listCrawlIds } from '../store/directory.ts';
 import { readSettings } from '../store/settings.ts';
 import { emptyTally } from '../store/tally.ts';
+import { scheduledAt } from './runs.ts';
 import { quickTally } from './totals.ts';
 
 /** A list ends early at this size, well within what a function may answer. */
 export const MAX_LIST_CHARACTERS = 2_000_000;
 const CRAWLS_AT_ONCE = 20;
 
-async function viewOf({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> {
-  const { headers = {}, ...settings } = await readSettings(backend.blobs, crawl);
-  const live = crawl.finishedAt === undefined ? await quickTally(backend.table, crawl.id) : undefined;
+export async function viewCrawl({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> {
+  const stored = await readSettings(backend.blobs, crawl);
+  const { headers, webhook_secret: _secret, ...settings } = stored;
+  const live = isSettled(crawl) ? undefined : await quickTally(backend.table, crawl.id);
   const { counts, reasons } = live ?? crawl.tally ?? emptyTally();
   return {
     id: crawl.id,
@@ -25,6 +27,8 @@ async function viewOf({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> 
     run: crawl.run,
     created_at: new Date(crawl.createdAt).toISOString(),
     finished_at: isoTime(crawl.finishedAt),
+    next_run_at: isoTime(scheduledAt(crawl, stored)),
+    settling: crawl.finishedAt !== undefined && !isSettled(crawl),
     stop_reason: crawl.stopReason ?? null,
     stop_message: crawl.stopMessage ?? null,
     counts,
@@ -33,7 +37,7 @@ async function viewOf({ backend }: Runtime, crawl: CrawlRecord): Promise<Crawl> 
 }
 
 export async function getCrawl(runtime: Runtime, ref: string): Promise<Crawl> {
-  return viewOf(runtime, await findCrawl(runtime.backend.table, ref));
+  return viewCrawl(runtime, await findCrawl(runtime.backend.table, ref));
 }
 
 async function* walkCrawls(runtime: Runtime, start: string | undefined, step: number): AsyncGenerator<Crawl> {
@@ -41,7 +45,7 @@ async function* walkCrawls(runtime: Runtime, start: string | undefined, step: nu
   for (let after = start; ; ) {
     const ids = await listCrawlIds(table, step, after);
     const crawls = (await readCrawls(table, ids)).filter((crawl) => crawl !== undefined);
-    yield* await Promise.all(crawls.map((crawl) => viewOf(runtime, crawl)));
+    yield* await Promise.all(crawls.map((crawl) => viewCrawl(runtime, crawl)));
     if (ids.length < step) return;
     after = ids.at(-1);
   }

@@ -1,6 +1,7 @@
 /** A batch while it is being made. Nothing in it is stored before the commit. */
 import type { Table } from '../backend/table.ts';
 import { type BatchFile, startBatchFile } from '../store/batches.ts';
+import type { HistoryEntry } from '../store/history.ts';
 import type { Offer } from '../store/inbox.ts';
 import { addressOf } from '../store/keys.ts';
 import type { LaneRecord } from '../store/lanes.ts';
@@ -10,6 +11,8 @@ import { countPage, type Tally } from '../store/tally.ts';
 
 export interface Draft {
   lane: LaneRecord;
+  run: number;
+  history: HistoryEntry[];
   file: BatchFile;
   /** By URL: rows as the table has them, of any host. */
   stored: Map<string, PageRow | undefined>;
@@ -24,10 +27,10 @@ export interface Draft {
   seedRedirects: SeedRedirect[];
 }
 
-export function startDraft(lane: LaneRecord): Draft {
+export function startDraft(lane: LaneRecord, run: number): Draft {
   const file = startBatchFile({ ...lane, batch: lane.batch + 1 }, lane.fence);
-  const lists = { enqueued: [], outgoing: [], seedRedirects: [] };
-  return { lane, file, stored: new Map(), changed: new Map(), originals: new Map(), ...lists };
+  const lists = { history: [], enqueued: [], outgoing: [], seedRedirects: [] };
+  return { lane, run, file, stored: new Map(), changed: new Map(), originals: new Map(), ...lists };
 }
 
 /** A row must be loaded before it is read or changed, or the counts would miss what it was. */

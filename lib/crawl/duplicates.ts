@@ -7,6 +7,7 @@ import { type Draft, loadRows, rowOf, setRow } from './draft.ts';
 
 const copyOf = (row: PageRow, original: string): PageRow => ({
   ...row,
+  indexed: undefined,
   reason: 'duplicate',
   message: `It has the same text as ${original}`,
 });
@@ -27,8 +28,13 @@ export async function markDuplicates(table: Table, draft: Draft, urls: string[])
     const known = originals.get(likeness);
     if (known === row.url) continue;
     const first = known === undefined ? undefined : rowOf(draft, known);
-    if (first && isIndexed(first) && first.content?.likeness === likeness) {
-      if (first.canonical !== row.url || row.canonical || hostOf(first.url) !== draft.lane.host) {
+    if (first && isIndexed(first) && first.status !== 'redirected' && first.content?.likeness === likeness) {
+      if (
+        first.status !== 'fetched' ||
+        first.canonical !== row.url ||
+        row.canonical ||
+        hostOf(first.url) !== draft.lane.host
+      ) {
         setRow(draft, copyOf(row, first.url));
         continue;
       }

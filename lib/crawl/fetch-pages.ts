@@ -10,6 +10,7 @@ import type { Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
 import { cookieMark, requestFor, requestUrlOf } from './request.ts';
 import { discoverSitemaps, hasEnoughSitemaps } from './sitemaps.ts';
+import { outOfScope } from './sweep.ts';
 import { dullRunOf, MAX_DULL_RUN, trapMessage } from './traps.ts';
 import { type Ended, ended, failureOf, type Visit } from './visit.ts';
 
@@ -31,7 +32,7 @@ export interface Visited {
 
 function linksOf(visit: Visit): number {
   if (visit.kind === 'sitemap') return visit.sitemap.pages.length;
-  return visit.kind === 'read' ? visit.page.links.length : visit.kind === 'relink' ? visit.links.length : 0;
+  return visit.kind === 'read' ? visit.page.links.length : 'links' in visit ? visit.links.length : 0;
 }
 
 export async function fetchPages(
@@ -100,6 +101,9 @@ export async function fetchPages(
   }
 
   function refusalOf(row: PageRow): Ended | undefined {
+    // The settings may have changed since it was queued.
+    const exclusion = plan.crawl.sweeps > 0 && outOfScope(plan, row);
+    if (exclusion) return exclusion;
     if (isSitemap(row.url))
       return hasEnoughSitemaps(plan, notes) ? ended('max_pages', 'Other sitemaps list enough pages.') : undefined;
     const trap = trapMessage(row, notes, clock.now());

@@ -1,5 +1,6 @@
 /** A host's turn: rounds in which each job on its roster has one step, so that a small job never waits for a large one. */
 import type { Turn } from '../jobs/turn.ts';
+import { unlessDeleted } from '../store/crawls.ts';
 import { leaveRoster } from '../store/roster.ts';
 import type { CrawlTools, HostContext } from './context.ts';
 import { type Lane, openLane, restLane } from './lane.ts';
@@ -32,12 +33,14 @@ async function stepJob(
     return (await context.robots.hop(job.url, job.since, slot)) ? 'done' : (slot.resumeAt ?? clock.now());
   }
   if (!plan) return 'done';
-  const lane = lanes.get(job.crawlId) ?? (await openLane(context, job.crawlId));
+  const lane = lanes.get(job.crawlId) ?? (await openLane(context, plan.crawl));
   lanes.set(job.crawlId, lane);
   const { status } = plan.crawl;
   if (status === 'paused' || (status === 'running' && brakes.allPaused)) return 'done';
   const verdict = verdictOn(plan, brakes);
-  return verdict || context.fetching ? stepLane(context, lane, plan, slot, verdict) : leftToOthers;
+  return verdict || context.fetching || status === 'completed'
+    ? stepLane(context, lane, plan, slot, verdict)
+    : leftToOthers;
 }
 
 /** Gives when the next round is due, or undefined where the roster is empty. */
@@ -58,7 +61,8 @@ async function playRound(context: HostContext, lanes: Map<string, Lane>): Promis
   for (const job of [...jobs.slice(first), ...jobs.slice(0, first)]) {
     if (turn.ending.aborted || round.outdated) return runtime.clock.now();
     const slot = createSlot(context, round);
-    const next = await stepJob(context, lanes, job, round.brakes, slot);
+    const step = stepJob(context, lanes, job, round.brakes, slot);
+    const next = (await (job.plan ? unlessDeleted(runtime.backend.table, job.plan.crawl.id, step) : step)) ?? 'done';
     if (next === 'done') await leaveRoster(runtime.backend.table, host, job.entry);
     // Only a job that got its go is passed: under a long delay, one request is all that a round has room for.
     if (slot.started) turn.memo.lastJob = job.entry.sk;
@@ -84,6 +88,8 @@ export async function takeHostTurn(tools: CrawlTools, turn: Turn, host: string):
     dueAt = clock.now();
   } while (!turn.ending.aborted);
 
-  for (const lane of lanes.values()) if (lane.record.unpublished) await restLane(context, lane);
+  for (const [id, lane] of lanes) {
+    if (lane.record.unpublished) await unlessDeleted(runtime.backend.table, id, restLane(context, lane));
+  }
   return dueAt;
 }

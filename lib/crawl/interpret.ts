@@ -1,4 +1,6 @@
 /** What one answer means for its row. */
+
+import { readPageText, readResponse } from '../store/batches.ts';
 import type { LaneNotes } from '../store/lanes.ts';
 import { isSitemap, type PageRow, plainUrl } from '../store/pages.ts';
 import type { WebResponse } from '../web/client.ts';
@@ -8,11 +10,11 @@ import type { Robots } from '../web/robots.ts';
 import { normaliseUrl } from '../web/url.ts';
 import type { HostContext } from './context.ts';
 import type { Plan } from './plan.ts';
-import type { ReadPage } from './reading/reader.ts';
+import type { Reading } from './reading/reader.ts';
 import { MAX_BOUNCES } from './redirects.ts';
-import { cookieMark, requestUrlOf } from './request.ts';
+import { conditionsFor, cookieMark, requestUrlOf, validatorsOf } from './request.ts';
 import { type Answer, nextTry, troubleOf } from './retries.ts';
-import { detailsOf, ended, failureOf, type Visit } from './visit.ts';
+import { detailsOf, ended, failureOf, type Read, type Visit } from './visit.ts';
 
 const REDIRECT_STATUSES = new Set([300, 301, 302, 303, 307, 308]);
 
@@ -46,28 +48,64 @@ function redirectTo(asked: Asked, location: string, response: WebResponse, at: n
   return { kind: 'redirect', at, httpStatus: response.status, to, cookieMark: asked.cookieMark };
 }
 
-async function read(asked: Asked, response: WebResponse, at: number, renderedHtml?: string): Promise<Visit> {
-  const { context, plan, row } = asked;
+function readWith(
+  { context, plan, row }: Asked,
+  response: WebResponse,
+  at: number,
+  renderedHtml?: string,
+): Promise<Reading> {
   const selectors = {
     contentSelector: plan.settings.content_selector,
     ignoreSelectors: plan.settings.ignore_selectors,
   };
   const as = isSitemap(row.url) ? 'sitemap' : 'page';
-  const page = await context.reader.read({ as, url: plainUrl(row.url), at, response, selectors, renderedHtml });
+  return context.reader.read({
+    as,
+    url: plainUrl(row.url),
+    at,
+    response,
+    selectors,
+    renderedHtml,
+    knownHash: row.content?.hash,
+  });
+}
+
+/** A newer extractor or other selectors make no version, so the stored body is read the new way before the two are compared. */
+async function isSameAsStored(asked: Asked, response: WebResponse, { page, at, rendered }: Read): Promise<boolean> {
+  const { context, plan, row } = asked;
+  if (!row.content || row.content.hash === page.hash || row.content.readerMark === plan.readerMark) return false;
+  // What the browser made of it was not kept, so there is nothing to compare with.
+  if (row.rendered || rendered) return page.likeness !== undefined && !page.looksBroken && !page.looksMissing;
+  const { body, contentType = null } = await readResponse(context.runtime.backend.blobs, row.content);
+  const again = await readWith(asked, { ...response, body, contentType }, at);
+  return again.kind === 'page' && again.hash === page.hash;
+}
+
+async function read(asked: Asked, response: WebResponse, at: number, renderedHtml?: string): Promise<Visit> {
+  const { plan, row } = asked;
+  const page = await readWith(asked, response, at, renderedHtml);
   if (page.kind === 'sitemap') return { kind: 'sitemap', sitemap: page };
   if (page.kind === 'refused') return ended(page.reason, page.message, detailsOf(response, at));
   const refresh = page.refreshTo && redirectTo(asked, page.refreshTo, response, at);
   // A page that reloads itself is read as it is, unless it is a gate.
   if (refresh && (page.refreshTo !== row.url || refresh.kind === 'again')) return refresh;
-  const visit = { kind: 'read', at, httpStatus: response.status, page } as const;
+  const visit: Read = {
+    kind: 'read',
+    at,
+    httpStatus: response.status,
+    page,
+    validators: validatorsOf(response),
+    readerMark: plan.readerMark,
+  };
   if (renderedHtml !== undefined) return { ...visit, rendered: true };
 
   const { render } = plan.settings;
   const needsBrowser = page.mediaType.includes('html') && (render === 'always' || (render === 'auto' && page.isShell));
-  return needsBrowser ? asked.inBrowser(() => readRendered(asked, response, at, page)) : visit;
+  return needsBrowser ? asked.inBrowser(() => readRendered(asked, response, visit)) : visit;
 }
 
-async function readRendered(asked: Asked, response: WebResponse, at: number, unrendered: ReadPage): Promise<Visit> {
+async function readRendered(asked: Asked, response: WebResponse, unrendered: Read): Promise<Visit> {
+  const { at } = unrendered;
   const { context, plan, notes, row, robots } = asked;
   const { settings, crawl } = plan;
   const { renderer, turn, runtime } = context;
@@ -83,12 +121,10 @@ async function readRendered(asked: Asked, response: WebResponse, at: number, unr
     if (tries || turn.ending.aborted) return { kind: 'again', tries };
   }
   // `auto` only guessed that a browser was needed, so text that the page has without one is not thrown away.
-  if (settings.render === 'auto' && unrendered.links.length > 0 && unrendered.likeness) {
+  if (settings.render === 'auto' && !row.rendered && unrendered.page.links.length > 0 && unrendered.page.likeness) {
     return {
-      kind: 'read',
-      at,
-      httpStatus: response.status,
-      page: unrendered,
+      ...unrendered,
+      validators: { etag: undefined, lastModified: undefined },
       message: `Read without a browser. ${result.message}`,
     };
   }
@@ -107,5 +143,10 @@ export async function interpret(asked: Asked, answer: Answer): Promise<Visit> {
   if (answer.kind === 'failure') return failureOf(answer, row.tries, at);
   if (REDIRECT_STATUSES.has(answer.status) && answer.location !== null)
     return redirectTo(asked, answer.location, answer, at);
-  return answer.status >= 200 && answer.status <= 299 ? read(asked, answer, at) : failureOf(answer, row.tries, at);
+  if (answer.status === 304 && row.content && conditionsFor(asked.plan, row)) {
+    return { kind: 'unchanged', at, links: (await readPageText(context.runtime.backend.blobs, row.content)).links };
+  }
+  if (answer.status < 200 || answer.status > 299) return failureOf(answer, row.tries, at);
+  const visit = await read(asked, answer, at);
+  return visit.kind === 'read' ? { ...visit, sameAsStored: await isSameAsStored(asked, answer, visit) } : visit;
 }

@@ -4,7 +4,7 @@ import { peekFrontier } from '../store/frontier.ts';
 import { dropInboxEntries, type Mail, readInbox } from '../store/inbox.ts';
 import { hostKey, urlKey } from '../store/keys.ts';
 import { readHostToken } from '../store/markers.ts';
-import { type PageRow, readPages } from '../store/pages.ts';
+import { isSitemap, type PageRow, readPages } from '../store/pages.ts';
 import { admit } from './admit.ts';
 import type { HostContext } from './context.ts';
 import { startDraft } from './draft.ts';
@@ -15,6 +15,7 @@ import type { Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
 import { isToBlame, MAX_BATCH_PAGES, needsCare } from './poison.ts';
 import { entriesUsed, settle } from './settle.ts';
+import { needsSweep, stepSweep } from './sweep.ts';
 import { type Ended, ended } from './visit.ts';
 
 /** Pages that need no request are dealt with in larger batches. */
@@ -87,7 +88,7 @@ async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Ma
   const { backend, log } = context.runtime;
   const { table } = backend;
   const { rows, visits, hold } = fetched;
-  const draft = startDraft(lane.record);
+  const draft = startDraft(lane.record, plan.crawl.run);
   for (const row of rows) draft.stored.set(row.url, row);
   const finds = await settle(context, draft, plan, rows, visits);
   await admit(table, draft, plan, lane.remembered, {
@@ -100,10 +101,11 @@ async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Ma
     if (hold) await settleHold(table, plan.crawl, hold, 0);
     return dropInboxEntries(table, crawlId, host, mail.entryIds);
   }
-  const used = visits.filter((visit) => visit.kind === 'read').length;
+  const used = rows.filter(
+    ({ url, status }) => status === 'queued' && !isSitemap(url) && draft.changed.get(url)?.status === 'fetched',
+  ).length;
   const frontierEntries = entriesUsed(rows, visits);
   await commit(context, lane, draft, {
-    run: plan.crawl.run,
     frontierEntries,
     spentSegments: fetched.segmentEnds.filter((end) => end <= head + frontierEntries),
     readEntries: mail.entryIds,
@@ -128,6 +130,7 @@ export async function stepLane(
   const hasFrontier = (): boolean => lane.record.head < lane.record.tail;
   const readyAt = (): number => Math.max(pace.readyAt(), lane.restUntil);
 
+  if (needsSweep(lane.record, plan)) return stepSweep(context, lane, plan).then(clock.now);
   const token = hasFrontier() ? undefined : await readHostToken(backend.table, crawlId, host);
   const mail = await readInbox(backend.table, crawlId, host);
   if (!hasFrontier() && mail.entryIds.length === 0)

@@ -6,6 +6,7 @@ import { LeaseLost } from '../jobs/turn.ts';
 import type { Metrics } from '../metrics.ts';
 import { type Manifest, readManifest, writeBatch } from '../store/batches.ts';
 import { holdName } from '../store/budget.ts';
+import { type CrawlRecord, readCrawl } from '../store/crawls.ts';
 import { urlKey } from '../store/keys.ts';
 import { type LaneRecord, stampLane, writeLane } from '../store/lanes.ts';
 import { closeHostMarker } from '../store/markers.ts';
@@ -32,13 +33,19 @@ export async function saveLane(context: HostContext, lane: Lane, record: LaneRec
 }
 
 /** After this the seen-set and the frontier hold every batch that will ever be committed before this turn's. */
-export async function openLane(context: HostContext, crawlId: string): Promise<Lane> {
+export async function openLane(context: HostContext, crawl: CrawlRecord): Promise<Lane> {
   const { runtime, host, turn } = context;
   const { table, blobs } = runtime.backend;
-  const record = await stampLane(table, crawlId, host, turn.fence);
+  const record = await stampLane(table, crawl.id, host, turn.fence);
   if (!record) throw new LeaseLost(turn.subject);
+  // A lane that has no rows has nothing to catch up on.
+  if (record.batch === 0) Object.assign(record, { run: crawl.run, sweeps: crawl.sweeps });
   const lane: Lane = { record, remembered: nothingRemembered(), holdsTaken: 0, restUntil: 0 };
-  if (record.unpublished) await publish(runtime, await readManifest(blobs, record.unpublished), record.unpublished);
+  if (record.unpublished) {
+    // The file is missing only if a successor has gone past it.
+    const manifest = await readManifest(blobs, record.unpublished).finally(turn.assertHeld);
+    await publish(runtime, manifest, record.unpublished);
+  }
   if (turn.tookOver && record.head < record.tail) await saveLane(context, lane, afterDeath(record));
   return lane;
 }
@@ -54,12 +61,17 @@ export async function closeLane(context: HostContext, lane: Lane, token: string 
   const { crawlId } = lane.record;
   // This also proves the fence: the inbox may have been empty only because a successor had moved it to the frontier.
   await restLane(context, lane);
-  if (token !== undefined && !(await closeHostMarker(runtime.backend.table, crawlId, host, token))) return false;
+  if (token !== undefined) {
+    const { table } = runtime.backend;
+    // The marker may have been opened for a run that began after this round read the crawl.
+    if (((await readCrawl(table, crawlId))?.sweeps ?? 0) > lane.record.sweeps) return false;
+    if (!(await closeHostMarker(table, crawlId, host, token))) return false;
+  }
   await wakeIfQuiet(runtime, crawlSubject(crawlId));
   return true;
 }
 
-export type Consumed = Pick<Manifest, 'run' | 'spentSegments' | 'readEntries' | 'budget'> & { frontierEntries: number };
+export type Consumed = Pick<Manifest, 'spentSegments' | 'readEntries' | 'budget'> & { frontierEntries: number };
 
 function firstProblem(draft: Draft): string | undefined {
   const row = [...draft.changed.values()].find(
@@ -95,7 +107,10 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     crawlId: before.crawlId,
     host,
     batch: before.batch + 1,
+    run: draft.run,
     ...used,
+    history: draft.history,
+    dropBlobs: before.scrap ? [before.scrap] : [],
     rows: [...draft.changed.values()],
     documents: documentsOf(draft).map(urlKey),
     originals: [...draft.originals],
@@ -103,6 +118,7 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     outbox: byHost(draft.outgoing),
     seedRedirects: draft.seedRedirects,
   };
+  const isScrap = draft.file.records.length === 0 && manifest.documents.length === 0;
   context.turn.assertHeld();
   const pointer = await writeBatch(runtime.backend.blobs, draft.file, manifest);
   const tally = tallyAfter(draft);
@@ -113,6 +129,8 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     tail: before.tail + draft.enqueued.length,
     tally,
     problem: tally.counts.fetched > 0 ? undefined : (before.problem ?? firstProblem(draft)),
+    changedInRun: draft.history.length > 0 ? draft.run : before.changedInRun,
+    scrap: isScrap ? pointer.blob : undefined,
     unpublished: pointer,
     spentHold: used.budget && holdName(used.budget.hold),
   });

@@ -2,15 +2,16 @@
 import type { Table } from '../backend/table.ts';
 import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
-import { isoTime, type List, type Page, type PageStatus } from '../model.ts';
+import type { List, Page, PageStatus } from '../model.ts';
 import { searchPages } from '../search/search.ts';
-import { readPageText, readResponse } from '../store/batches.ts';
 import { findCrawl } from '../store/crawl-refs.ts';
+import type { CrawlRecord } from '../store/crawls.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
 import { addressOf, PAGE_ID, type PageAddress, pageId, parsePageId } from '../store/keys.ts';
 import type { LaneRecord } from '../store/lanes.ts';
-import { isIndexed, type PageRow, readPages, walkCrawlPages } from '../store/pages.ts';
+import { type PageRow, readPages, walkCrawlPages } from '../store/pages.ts';
 import { MAX_LIST_CHARACTERS } from './crawls.ts';
+import { pageView } from './page-view.ts';
 
 /** A filtered list gives a cursor after looking at this many rows, however few of them it wanted. */
 const MAX_ROWS_SCANNED = 20_000;
@@ -26,27 +27,6 @@ export interface PageFilter {
 }
 
 export type PageListOptions = PageFilter & { limit: number; cursor?: string };
-
-function viewOf(row: PageRow): Page {
-  return {
-    id: pageId(addressOf(row.url)),
-    url: row.url,
-    depth: row.depth,
-    parent_url: row.parent ?? null,
-    status: row.status,
-    reason: row.reason ?? null,
-    message: row.message ?? null,
-    http_status: row.httpStatus ?? null,
-    redirect_to: row.redirectTo ?? null,
-    content_type: row.contentType ?? null,
-    title: row.title ?? null,
-    language: row.language ?? null,
-    rendered: row.rendered ?? false,
-    indexed: isIndexed(row),
-    versions: row.content ? 1 : 0,
-    fetched_at: isoTime(row.fetchedAt),
-  };
-}
 
 function matches(row: PageRow | undefined, { status, reason, url }: PageFilter): row is PageRow {
   return (
@@ -78,7 +58,7 @@ async function scan(table: Table, crawlId: string, options: PageListOptions): Pr
     }
     lastUrl = row.url;
     if (!wanted) continue;
-    items.push(viewOf(row));
+    items.push(pageView(row));
     characters += JSON.stringify(row).length;
   }
   return { items, next_cursor: null };
@@ -88,7 +68,7 @@ export async function listPages(runtime: Runtime, ref: string, options: PageList
   const { table } = runtime.backend;
   const { id } = await findCrawl(table, ref);
   const pick = async (addresses: PageAddress[]): Promise<Page[]> =>
-    (await readPages(table, id, addresses)).filter((row) => matches(row, options)).map(viewOf);
+    (await readPages(table, id, addresses)).filter((row) => matches(row, options)).map(pageView);
 
   if (options.q !== undefined) {
     const limit = Math.min(options.limit, MAX_MATCHES_A_PAGE);
@@ -108,11 +88,13 @@ export async function listPages(runtime: Runtime, ref: string, options: PageList
   return scan(table, id, options);
 }
 
-export async function findPageRow(table: Table, ref: string, id: string): Promise<PageRow> {
+export type FoundPage = { crawl: CrawlRecord; row: PageRow };
+
+export async function findPage(table: Table, ref: string, id: string): Promise<FoundPage> {
   const crawl = await findCrawl(table, ref);
   const address = parsePageId(id);
   const [row] = await readPages(table, crawl.id, address ? [address] : []);
-  if (row) return row;
+  if (row) return { crawl, row };
   throw new GossamerError(
     'not_found',
     `Crawl ${crawl.id} has no page ${JSON.stringify(id.slice(0, 100))}. List its pages to find the id.`,
@@ -120,26 +102,5 @@ export async function findPageRow(table: Table, ref: string, id: string): Promis
 }
 
 export async function getPage({ backend }: Runtime, ref: string, id: string): Promise<Page> {
-  return viewOf(await findPageRow(backend.table, ref, id));
-}
-
-export async function readContent(
-  { backend }: Runtime,
-  ref: string,
-  id: string,
-  { format, version = 1 }: { format: 'text' | 'markdown' | 'raw'; version?: number },
-): Promise<{ body: Buffer; contentType: string }> {
-  const { content, status, reason, url } = await findPageRow(backend.table, ref, id);
-  if (!content)
-    throw new GossamerError('not_found', `${url} has no content: it is ${status}${reason ? ` (${reason})` : ''}.`);
-  if (version !== 1) throw new GossamerError('not_found', `${url} has no version ${version}. It has only version 1.`);
-  if (format === 'raw') {
-    const { body, contentType = 'application/octet-stream' } = await readResponse(backend.blobs, content);
-    return { body, contentType };
-  }
-  const text = await readPageText(backend.blobs, content);
-  return {
-    body: Buffer.from(text[format]),
-    contentType: `text/${format === 'text' ? 'plain' : 'markdown'}; charset=utf-8`,
-  };
+  return pageView((await findPage(backend.table, ref, id)).row);
 }

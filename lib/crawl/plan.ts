@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Backend } from '../backend/backend.ts';
+import { EXTRACTOR_VERSION } from '../extract/stable-text.ts';
 import type { CrawlSettings } from '../model.ts';
 import type { CrawlRecord } from '../store/crawls.ts';
+import { digest } from '../store/keys.ts';
 import { readSeedRedirects, readSettings } from '../store/settings.ts';
 import { createScope, type Scope } from './scope.ts';
 
@@ -10,6 +12,8 @@ export interface Plan {
   crawl: CrawlRecord;
   settings: CrawlSettings;
   scope: Scope;
+  /** Differs wherever the same bytes might be read as another text. */
+  readerMark: string;
 }
 
 export type Plans = (crawl: CrawlRecord) => Promise<Plan>;
@@ -24,6 +28,10 @@ export function createPlans({ table, blobs }: Backend): Plans {
     const key = `${crawl.settingsBlob} ${crawl.scopeRevision}`;
     const scope = scopes.get(key) ?? createScope(settings, await readSeedRedirects(table, crawl));
     scopes.set(key, scope);
-    return { crawl, settings, scope };
+    const readerMark = digest(
+      JSON.stringify([EXTRACTOR_VERSION, settings.content_selector, settings.ignore_selectors, settings.render]),
+      6,
+    );
+    return { crawl, settings, scope, readerMark };
   };
 }

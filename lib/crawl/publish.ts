@@ -1,4 +1,6 @@
 /** Writes everything that follows from a committed batch. Any part may be written again, by anyone, however late. */
+
+import { announceChanges } from '../events/crawl-events.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { crawlSubject } from '../jobs/subjects.ts';
 import { requestIndexing } from '../search/indexer.ts';
@@ -6,6 +8,7 @@ import type { BatchPointer, Manifest } from '../store/batches.ts';
 import { settleHold } from '../store/budget.ts';
 import { writeOriginals } from '../store/copies.ts';
 import { appendToFrontier, dropSegments } from '../store/frontier.ts';
+import { writeHistory } from '../store/history.ts';
 import { dropInboxEntries } from '../store/inbox.ts';
 import { hostKey, ordinal } from '../store/keys.ts';
 import { writePages } from '../store/pages.ts';
@@ -34,6 +37,8 @@ export async function publish(runtime: Runtime, manifest: Manifest, pointer: Bat
   const { crawlId, host, run, budget, enqueued } = manifest;
   await Promise.all([
     writeAndIndex(runtime, manifest, pointer),
+    writeHistory(table, crawlId, hostKey(host), manifest.batch, manifest.history),
+    manifest.dropBlobs.length > 0 && runtime.backend.blobs.delete(manifest.dropBlobs),
     writeOriginals(table, crawlId, manifest.originals),
     appendToFrontier(table, manifest, enqueued.from, enqueued.urlKeys),
     dropSegments(table, manifest, manifest.spentSegments),
@@ -41,4 +46,6 @@ export async function publish(runtime: Runtime, manifest: Manifest, pointer: Bat
     budget && settleHold(table, { id: crawlId, run }, budget.hold, budget.used),
     sendOffers(runtime, manifest),
   ]);
+  // Last, so that whoever hears of a change can read it.
+  if (manifest.history.length > 0) await announceChanges(runtime, crawlId, manifest.history);
 }

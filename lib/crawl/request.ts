@@ -3,8 +3,9 @@ import { mayBeReadable } from '../extract/media-type.ts';
 import { digest } from '../store/keys.ts';
 import type { LaneNotes } from '../store/lanes.ts';
 import { isSitemap, type PageRow, plainUrl } from '../store/pages.ts';
-import type { WebRequest } from '../web/client.ts';
+import type { WebRequest, WebResponse } from '../web/client.ts';
 import { cookieHeader } from '../web/cookies.ts';
+import { headerOf } from '../web/headers.ts';
 import { MAX_SITEMAP_BYTES } from '../web/sitemap.ts';
 import type { Plan } from './plan.ts';
 
@@ -16,11 +17,25 @@ export function cookieMark(notes: LaneNotes, url: string, now: number): string |
   return header && digest(header, 8);
 }
 
-export function requestFor({ settings }: Plan, notes: LaneNotes, row: PageRow, now: number): WebRequest {
+/** None where a 304 would say too little: a shell's data changes without it, and a new reader needs the body. */
+export function conditionsFor(plan: Plan, row: PageRow): Record<string, string> | undefined {
+  const { etag, lastModified } = row;
+  if (row.content?.readerMark !== plan.readerMark || row.rendered || row.gone || !(etag || lastModified))
+    return undefined;
+  return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
+}
+
+export function validatorsOf(response: WebResponse): Pick<PageRow, 'etag' | 'lastModified'> {
+  const sendable = (name: string): string | undefined => headerOf(response, name)?.match(/^[ -~]{1,200}$/)?.[0];
+  return { etag: sendable('etag'), lastModified: sendable('last-modified') };
+}
+
+export function requestFor(plan: Plan, notes: LaneNotes, row: PageRow, now: number): WebRequest {
+  const { settings } = plan;
   const url = requestUrlOf(row);
   const given = settings.headers[new URL(url).origin];
   const cookie = mergeCookies(given?.cookie, cookieHeader(notes.cookies, url, now));
-  const headers = { ...given, ...(cookie && { cookie }) };
+  const headers = { ...given, ...conditionsFor(plan, row), ...(cookie && { cookie }) };
   if (isSitemap(row.url)) return { url, headers, maxBytes: MAX_SITEMAP_BYTES, truncate: true, wants: mayBeSitemap };
   return { url, headers, maxBytes: settings.max_bytes, wants: mayBeReadable };
 }

@@ -14,6 +14,7 @@ export interface Exclusion {
 export interface Scope {
   /** Undefined for a URL that belongs. */
   exclusion(url: string): Exclusion | undefined;
+  hostExclusion(url: string): Exclusion | undefined;
   /** A seed's redirect is a seed too: only a given `allowed_hosts` can keep it out. */
   seedExclusion(url: string): Exclusion | undefined;
 }
@@ -60,7 +61,18 @@ export function widensScope(settings: CrawlSettings, { from, to }: SeedRedirect)
   return settings.scope === 'path' ? newHost || folderOf(from) !== folderOf(to) : newHost && !settings.allowed_hosts;
 }
 
-export function createScope(settings: CrawlSettings, redirects: SeedRedirect[]): Scope {
+/** Leaves out the redirects of seeds that have since been taken out of the settings. */
+function stillReached(seeds: string[], stored: SeedRedirect[]): SeedRedirect[] {
+  const site = (url: string): string => hostOf(url).replace(/^www\./, '');
+  const bySite = Map.groupBy(stored, ({ from }) => site(from));
+  const sites = new Set(seeds.map(site));
+  // A Set's iterator also meets what is added on the way.
+  for (const each of sites) for (const { to } of bySite.get(each) ?? []) sites.add(site(to));
+  return stored.filter(({ from }) => sites.has(site(from)));
+}
+
+export function createScope(settings: CrawlSettings, stored: SeedRedirect[]): Scope {
+  const redirects = stillReached(settings.seed_urls, stored);
   const seeds = [...settings.seed_urls, ...redirects.map((redirect) => redirect.to)];
   const allowsHost = hostMatcher(settings.allowed_hosts ?? seeds.flatMap((seed) => withTwin(hostOf(seed))));
   const folders = settings.scope === 'path' ? foldersByHost(seeds, redirects) : undefined;
@@ -89,6 +101,7 @@ export function createScope(settings: CrawlSettings, redirects: SeedRedirect[]):
   }
 
   return {
+    hostExclusion,
     exclusion: (url) => hostExclusion(url) ?? pathExclusion(url),
     seedExclusion: (url) => (settings.allowed_hosts ? hostExclusion(url) : undefined),
   };

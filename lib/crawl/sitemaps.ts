@@ -13,8 +13,8 @@ const MAX_FILES = 2_000;
 /** Of indexes within indexes. The protocol allows one, and sites have more. */
 const MAX_NESTING = 5;
 
-/** A host's further sitemaps are left unread once it has listed this many times `max_pages`. */
-const ENTRIES_A_PAGE = 2;
+/** A host's sitemaps are read no further than this, since each entry beyond `max_pages` costs writes only to be skipped. */
+const entryLimit = ({ settings }: Plan): number => Math.max(1_000, 2 * settings.max_pages);
 
 /** Only a given `allowed_hosts` keeps a sitemap out, since a site may keep its sitemaps on another host. */
 function sitemapOffers(plan: Plan, urls: string[], from: Pick<Offer, 'parent' | 'hops'>): Offer[] {
@@ -34,14 +34,19 @@ export function discoverSitemaps(plan: Plan, notes: LaneNotes, row: PageRow, rob
   return sitemapOffers(plan, named.length > 0 ? named : [`${origin}/sitemap.xml`], { parent: row.url });
 }
 
-export function hasEnoughSitemaps({ settings }: Plan, notes: LaneNotes): boolean {
-  return (notes.sitemapFiles ?? 0) >= MAX_FILES || (notes.sitemapEntries ?? 0) >= ENTRIES_A_PAGE * settings.max_pages;
+export function hasEnoughSitemaps(plan: Plan, notes: LaneNotes): boolean {
+  return (notes.sitemapFiles ?? 0) >= MAX_FILES || (notes.sitemapEntries ?? 0) >= entryLimit(plan);
 }
 
 export function offersOfSitemap(plan: Plan, notes: LaneNotes, row: PageRow, sitemap: ReadSitemap): Offer[] {
   const parent = plainUrl(row.url);
   const hops = (row.hops ?? 0) + 1;
-  const pages = plan.settings.max_depth > 0 ? sitemap.pages.filter((url) => !plan.scope.exclusion(url)) : [];
+  const pages =
+    plan.settings.max_depth > 0
+      ? sitemap.pages
+          .filter((url) => !plan.scope.exclusion(url))
+          .slice(0, Math.max(0, entryLimit(plan) - (notes.sitemapEntries ?? 0)))
+      : [];
   notes.sitemapFiles = (notes.sitemapFiles ?? 0) + 1;
   notes.sitemapEntries = (notes.sitemapEntries ?? 0) + pages.length;
   const nested = hops > MAX_NESTING ? [] : sitemapOffers(plan, sitemap.sitemaps.slice(0, MAX_FILES), { parent, hops });

@@ -1,4 +1,4 @@
-/** Pausing, resuming and cancelling. Each is one write, which workers see within `pollMs`; the crawl's turn does the rest. */
+/** Pausing, resuming, cancelling and crawling again. Each is one write, which workers see within `pollMs`; the crawl's turn does the rest. */
 import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { crawlSubject } from '../jobs/subjects.ts';
@@ -6,29 +6,55 @@ import { wake, wakeSoon } from '../jobs/wake.ts';
 import type { Crawl, CrawlStatus } from '../model.ts';
 import { readAllControls, writeAllPaused } from '../store/controls.ts';
 import { findCrawl } from '../store/crawl-refs.ts';
-import { readCrawls, steerCrawl } from '../store/crawls.ts';
+import { type CrawlRecord, readCrawls, steerCrawl } from '../store/crawls.ts';
 import { listCrawlIds } from '../store/directory.ts';
-import { getCrawl } from './crawls.ts';
+import { viewCrawl } from './crawls.ts';
+import { nextRun } from './runs.ts';
 
 /** Older crawls that are still running carry on at their next audit. */
 const CRAWLS_WOKEN_AT_ONCE = 500;
 
-async function steer(runtime: Runtime, ref: string, status: CrawlStatus, verb: string): Promise<Crawl> {
+/** False where the crawl is no longer as it was `seen`. */
+export async function applySteering(
+  runtime: Runtime,
+  seen: CrawlRecord,
+  change: Partial<CrawlRecord>,
+): Promise<boolean> {
   const { backend, clock, timing } = runtime;
-  // A lap is repeated only where somebody else changed the status in between.
+  const subject = crawlSubject(seen.id);
+  const applied = await steerCrawl(backend.table, seen, change, { subject, at: clock.now() + timing.resendMs });
+  await wakeSoon(runtime, subject);
+  return applied;
+}
+
+async function steer(runtime: Runtime, ref: string, status: CrawlStatus, verb: string): Promise<Crawl> {
+  // A lap is repeated only where somebody else changed the crawl in between.
   for (;;) {
-    const crawl = await findCrawl(backend.table, ref);
-    if (crawl.status === status) return getCrawl(runtime, crawl.id);
+    const crawl = await findCrawl(runtime.backend.table, ref);
+    if (crawl.status === status) return viewCrawl(runtime, crawl);
     if (crawl.status === 'completed' || crawl.status === 'cancelled') {
       throw new GossamerError('conflict', `Crawl ${crawl.id} is ${crawl.status}, so there is nothing to ${verb}.`);
     }
-    const subject = crawlSubject(crawl.id);
-    if (await steerCrawl(backend.table, crawl, { status }, { subject, at: clock.now() + timing.resendMs })) {
-      const steered = await getCrawl(runtime, crawl.id);
-      await wakeSoon(runtime, subject);
-      return steered;
-    }
+    if (await applySteering(runtime, crawl, { status })) return viewCrawl(runtime, { ...crawl, status });
   }
+}
+
+export async function recrawlCrawl(runtime: Runtime, ref: string): Promise<Crawl> {
+  const { table } = runtime.backend;
+  const first = await findCrawl(table, ref);
+  if (first.finishedAt === undefined) {
+    const state = first.status === 'cancelled' ? 'still being cancelled' : first.status;
+    throw new GossamerError(
+      'conflict',
+      `Run ${first.run} of crawl ${first.id} is ${state}, and runs never overlap. Let it end, or cancel it.`,
+    );
+  }
+  let crawl = first;
+  while (crawl.run === first.run) {
+    const change = nextRun(crawl, runtime.clock.now());
+    crawl = (await applySteering(runtime, crawl, change)) ? { ...crawl, ...change } : await findCrawl(table, first.id);
+  }
+  return viewCrawl(runtime, crawl);
 }
 
 export const pauseCrawl = (runtime: Runtime, ref: string): Promise<Crawl> => steer(runtime, ref, 'paused', 'pause');

@@ -1,5 +1,5 @@
 /** What became of one try at a row. */
-import type { Tries } from '../store/pages.ts';
+import type { PageRow, Tries } from '../store/pages.ts';
 import type { ReadPage, ReadSitemap } from './reading/reader.ts';
 import { type Answer, describeStatus, describeTries } from './retries.ts';
 
@@ -19,12 +19,18 @@ export interface Read {
   at: number;
   httpStatus: number;
   page: ReadPage;
+  validators: Pick<PageRow, 'etag' | 'lastModified'>;
+  readerMark: string;
+  /** Its hash differs from the stored one only because it is read differently now. */
+  sameAsStored?: boolean;
   rendered?: boolean;
   message?: string;
 }
 
 export type Visit =
   | Read
+  /** A 304. `links` are the archived ones. */
+  | { kind: 'unchanged'; at: number; links: string[] }
   | { kind: 'sitemap'; sitemap: ReadSitemap }
   | { kind: 'redirect'; at: number; httpStatus: number; to: string | undefined; cookieMark?: string }
   /** It stays in the frontier. `via` is where it redirected to itself, and is asked for next. */
@@ -41,6 +47,8 @@ const SKIP_REASONS = new Set([
   'cancelled',
   'blocked',
   'trap',
+  'excluded',
+  'out_of_scope',
 ]);
 const MAX_MESSAGE_LENGTH = 500;
 

@@ -5,6 +5,7 @@
 import type { Blobs } from '../backend/blobs.ts';
 import { readWholeBlob } from './blobs.ts';
 import type { Hold } from './budget.ts';
+import type { HistoryEntry } from './history.ts';
 import type { Outbox } from './inbox.ts';
 import { hostKey, ordinal } from './keys.ts';
 import type { PageRow } from './pages.ts';
@@ -14,7 +15,28 @@ import { jsonRecord, parseJsonRecord, parseResponseRecord } from './warc.ts';
 export type Span = [offset: number, length: number];
 export type BatchName = { crawlId: string; host: string; batch: number };
 export type BatchPointer = { blob: string; manifest: Span };
-export type StoredContent = { blob: string; response: Span; text: Span; hash: string; likeness?: string };
+
+/** One version of a page. */
+export type StoredContent = {
+  blob: string;
+  response: Span;
+  text: Span;
+  /** From 1. An error page that answers 200 is archived as 0, and is no version. */
+  version: number;
+  run: number;
+  at: number;
+  title: string;
+  mediaType: string;
+  hash: string;
+  likeness?: string;
+  characters: number;
+  /** Its HTML has no closing tags, so their absence does not mean that an answer was cut off. */
+  unclosed?: boolean;
+  /** Names the extractor and the settings that it was read with. */
+  readerMark: string;
+  /** `keep_days` has let it go, and its records can no longer be read. */
+  expired?: boolean;
+};
 
 /** The body of a page's conversion record. */
 export interface PageText {
@@ -34,6 +56,9 @@ export interface Manifest extends BatchName {
   /** The keys of the rows that the search index must take, or drop. */
   documents: string[];
   originals: [likeness: string, url: string][];
+  history: HistoryEntry[];
+  /** Files that nothing names any more once this batch is committed. */
+  dropBlobs: string[];
   enqueued: { from: number; urlKeys: string[] };
   spentSegments: number[];
   readEntries: string[];

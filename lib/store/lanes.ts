@@ -28,6 +28,14 @@ export type LaneRecord = {
   tail: number;
   tally: Tally;
   notes: LaneNotes;
+  /** The crawl's run and `sweeps` that the lane has caught up with, and how far it has got with the next. */
+  run: number;
+  sweeps: number;
+  sweeping?: { sweeps: number; pass: 'first' | 'rest' | 'scope'; after?: string };
+  /** The last batch's file, where it holds nothing that is read once the batch is published. */
+  scrap?: string;
+  /** The latest run that wrote to its pages' history. */
+  changedInRun?: number;
   /** The last batch, while what follows from it may be unwritten. */
   unpublished?: BatchPointer;
   /** The hold on the page budget that the unpublished batch spent. */
@@ -46,7 +54,7 @@ const keyOf = (crawlId: string, hostKey: string): Key => ({ pk: partition(crawlI
 
 // A lane that was stamped and has committed nothing holds no more than its names and its fence.
 function withDefaults(item: object): LaneRecord {
-  return { batch: 0, head: 0, tail: 0, tally: emptyTally(), notes: {}, ...item } as LaneRecord;
+  return { batch: 0, run: 1, sweeps: 0, head: 0, tail: 0, tally: emptyTally(), notes: {}, ...item } as LaneRecord;
 }
 
 /** From here on no earlier holder can commit. Undefined where a later one has been here. */
@@ -74,10 +82,16 @@ export async function readLane(table: Table, crawlId: string, hostKey: string): 
 }
 
 /** In the order of their hosts' keys. */
-export async function listLanes(table: Table, crawlId: string, limit: number): Promise<LaneRecord[]> {
-  return (await collect(table, { pk: partition(crawlId), limit })).map(withDefaults);
+export async function listLanes(table: Table, crawlId: string, limit: number, after?: string): Promise<LaneRecord[]> {
+  return (await collect(table, { pk: partition(crawlId), after, limit })).map(withDefaults);
 }
 
 export async function* walkLanes(table: Table, crawlId: string, after?: string): AsyncGenerator<LaneRecord> {
   for await (const item of walk(table, { pk: partition(crawlId), after, limit: 1000 })) yield withDefaults(item);
+}
+
+/** Leaves a lane that has committed since it was `seen`. */
+export async function dropLane(table: Table, seen: LaneRecord): Promise<void> {
+  const unchanged: Condition = { any: [{ absent: 'batch' }, { attribute: 'batch', is: '=', value: seen.batch }] };
+  await table.delete(keyOf(seen.crawlId, hostKey(seen.host)), unchanged);
 }

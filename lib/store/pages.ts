@@ -19,11 +19,20 @@ export type PageRow = {
   message?: string;
   httpStatus?: number;
   redirectTo?: string;
+  /** Of an answer that was not read. */
   contentType?: string;
-  title?: string;
   language?: string;
   fetchedAt?: number;
+  /** Its latest version, which it keeps whatever later runs find. */
   content?: StoredContent;
+  indexed?: boolean;
+  withheld?: 'noindex' | 'soft_404';
+  /** It has answered 404 or 410, and not been fetched since. */
+  gone?: boolean;
+  etag?: string;
+  lastModified?: string;
+  /** The hash of an answer that was not believed. */
+  doubted?: string;
   rendered?: boolean;
   /** Where the page names another as its canonical address. */
   canonical?: string;
@@ -42,8 +51,9 @@ export type PageRow = {
   batch?: number;
 };
 
-export const isIndexed = (row: PageRow): boolean =>
-  row.status === 'fetched' && !row.reason && row.content !== undefined;
+export const isIndexed = (row: PageRow): boolean => row.indexed === true;
+export const hasVersion = (row: PageRow): row is PageRow & { content: StoredContent } =>
+  (row.content?.version ?? 0) > 0;
 
 // No page's URL has a fragment, so a sitemap's row never stands in the way of a page at the same address.
 const SITEMAP = '#sitemap';
@@ -51,8 +61,11 @@ export const asSitemap = (url: string): string => url + SITEMAP;
 export const isSitemap = (rowUrl: string): boolean => rowUrl.endsWith(SITEMAP);
 export const plainUrl = (rowUrl: string): string => (isSitemap(rowUrl) ? rowUrl.slice(0, -SITEMAP.length) : rowUrl);
 
-const partition = (crawlId: string, hostKey: string): string => `pages#${crawlId}#${hostKey}`;
-const keyOf = (crawlId: string, page: PageAddress): Key => ({ pk: partition(crawlId, page.hostKey), sk: page.urlKey });
+export const pagesPartition = (crawlId: string, hostKey: string): string => `pages#${crawlId}#${hostKey}`;
+const keyOf = (crawlId: string, page: PageAddress): Key => ({
+  pk: pagesPartition(crawlId, page.hostKey),
+  sk: page.urlKey,
+});
 
 export async function readPages(table: Table, crawlId: string, pages: PageAddress[]): Promise<(PageRow | undefined)[]> {
   if (pages.length === 0) return [];
@@ -83,7 +96,7 @@ export function walkLanePages(
   step: number,
   after?: string,
 ): AsyncGenerator<PageRow> {
-  return walk<PageRow>(table, { pk: partition(crawlId, hostKey), after, limit: step });
+  return walk<PageRow>(table, { pk: pagesPartition(crawlId, hostKey), after, limit: step });
 }
 
 export interface PageWalk {

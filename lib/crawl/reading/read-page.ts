@@ -1,6 +1,7 @@
 /** All the work that one fetched body costs the processor: extraction, hashing and compression. */
 import { extractDocument } from '../../extract/document.ts';
 import { parseRefresh } from '../../extract/links.ts';
+import { stableText } from '../../extract/stable-text.ts';
 import type { PageText } from '../../store/batches.ts';
 import { digest } from '../../store/keys.ts';
 import { jsonRecord, newRecordId, responseRecord } from '../../store/warc.ts';
@@ -13,7 +14,7 @@ import type { Reading, ReadRequest } from './reader.ts';
 const MIN_TELLING_TEXT = 200;
 const HASH_LENGTH = 24;
 
-async function readPage({ url, at, response, selectors, renderedHtml }: ReadRequest): Promise<Reading> {
+async function readPage({ url, at, response, selectors, renderedHtml, knownHash }: ReadRequest): Promise<Reading> {
   const source =
     renderedHtml === undefined
       ? response
@@ -31,19 +32,43 @@ async function readPage({ url, at, response, selectors, renderedHtml }: ReadRequ
   const directives = robotsDirectives(headersOf(response, 'x-robots-tag'));
   const refresh = parseRefresh(headerOf(response, 'refresh') ?? '', url);
   const links = directives.nofollow ? [] : refresh ? [refresh.url, ...page.links] : page.links;
-  const { title, headings, text, markdown, mediaType, language, canonical, isShell, looksMissing } = page;
+  const {
+    title,
+    headings,
+    text,
+    markdown,
+    mediaType,
+    language,
+    canonical,
+    isShell,
+    looksMissing,
+    looksBroken,
+    closed,
+  } = page;
   const id = newRecordId();
   const converted: PageText = { title, headings, text, markdown, links };
-  const hash = digest(`${title}\n${text}`, HASH_LENGTH);
+  const hash = digest(stableText(title, text), HASH_LENGTH);
+  const records =
+    hash === knownHash
+      ? undefined
+      : {
+          response: responseRecord({ id, at, url }, response),
+          text: jsonRecord({ type: 'conversion', at, url, refersTo: id }, converted),
+        };
   return {
     kind: 'page',
-    ...{ mediaType, title, language, links, canonical, isShell, looksMissing, hash },
+    ...{ mediaType, title, language, links, canonical, isShell, looksMissing, looksBroken, closed, hash },
     refreshTo: page.refreshTo ?? (refresh?.isImmediate ? refresh.url : null),
     noindex: page.noindex || directives.noindex,
-    likeness: text.length >= MIN_TELLING_TEXT ? digest(text, HASH_LENGTH) : text ? hash : undefined,
+    likeness:
+      text.length >= MIN_TELLING_TEXT
+        ? digest(text, HASH_LENGTH)
+        : text
+          ? digest(`${title}\n${text}`, HASH_LENGTH)
+          : undefined,
     gist: gistOf(text, url),
-    responseRecord: responseRecord({ id, at, url }, response),
-    textRecord: jsonRecord({ type: 'conversion', at, url, refersTo: id }, converted),
+    characters: text.length,
+    records,
   };
 }
 

@@ -10,21 +10,33 @@ export interface ReadRequest {
   selectors?: Pick<PageSource, 'contentSelector' | 'ignoreSelectors'>;
   /** Read in place of the response's body, which is still what is archived as served. */
   renderedHtml?: string;
+  knownHash?: string;
 }
 
 type Traits =
-  'mediaType' | 'title' | 'language' | 'links' | 'refreshTo' | 'noindex' | 'canonical' | 'isShell' | 'looksMissing';
+  | 'mediaType'
+  | 'title'
+  | 'language'
+  | 'links'
+  | 'refreshTo'
+  | 'noindex'
+  | 'canonical'
+  | 'isShell'
+  | 'looksMissing'
+  | 'looksBroken'
+  | 'closed';
 
 /** The text itself stays in the thread, and comes back only inside its record. */
 export interface ReadPage extends Pick<ExtractedPage, Traits> {
   kind: 'page';
-  /** Of the title and the main text. */
+  /** Of the title and the main text, less what changes by itself. It names a version. */
   hash: string;
   /** The same for pages that are copies of each other. Missing for one with no text. */
   likeness: string | undefined;
   gist: Gist;
-  responseRecord: Uint8Array;
-  textRecord: Uint8Array;
+  characters: number;
+  /** Left out where the hash is the `knownHash`. */
+  records?: { response: Uint8Array; text: Uint8Array };
 }
 
 export type ReadSitemap = { kind: 'sitemap'; pages: string[]; sitemaps: string[]; problem?: string };

@@ -1,0 +1,44 @@
+/** How a run starts and ends. */
+import type { Runtime } from '../jobs/runtime.ts';
+import { nextRunAt } from '../jobs/schedule.ts';
+import type { CrawlSettings } from '../model.ts';
+import type { CrawlRecord, Ending } from '../store/crawls.ts';
+import { sumLanes } from './totals.ts';
+
+export function nextRun(crawl: CrawlRecord, now: number): Partial<CrawlRecord> {
+  const cleared = { finishedAt: undefined, stopReason: undefined, stopMessage: undefined };
+  return { ...cleared, status: 'running', run: crawl.run + 1, sweeps: crawl.sweeps + 1, seeded: 0, runStartedAt: now };
+}
+
+/**
+ * The first slot after the last run ended, so runs never overlap, and any number of missed ones make one.
+ * Cancelling stops the schedule until the crawl is run again.
+ */
+export function scheduledAt(
+  { status, runStartedAt, finishedAt }: CrawlRecord,
+  { schedule }: CrawlSettings,
+): number | undefined {
+  return schedule && status === 'completed' && finishedAt !== undefined
+    ? nextRunAt(schedule, runStartedAt, finishedAt)
+    : undefined;
+}
+
+/** For a crawl that has no open marker. One that had ended already, and has only been swept, gets new counts. */
+export async function endingOf({ backend, clock }: Runtime, crawl: CrawlRecord): Promise<Ending> {
+  const { tally, problem = 'No seed is a page, or leads to one.' } = await sumLanes(backend.table, crawl.id);
+  const settled = { tally, settledSweeps: crawl.sweeps };
+  if (crawl.finishedAt !== undefined) return settled;
+  const finishedAt = clock.now();
+  if (crawl.status === 'cancelled') return { ...settled, finishedAt };
+  const stop =
+    tally.counts.fetched === 0
+      ? ({ stopReason: 'nothing_fetched', stopMessage: problem } as const)
+      : ({ stopReason: tally.reasons.max_pages ? 'max_pages' : 'exhausted' } as const);
+  return {
+    ...settled,
+    ...stop,
+    status: 'completed',
+    finishedAt,
+    unannounced: { run: crawl.run, finishedAt, tally, ...stop },
+  };
+}

@@ -1,0 +1,50 @@
+/** Changing a crawl's settings, and keeping its history. */
+import { GossamerError } from '../errors.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import type { Crawl, CrawlSettings } from '../model.ts';
+import { findCrawl } from '../store/crawl-refs.ts';
+import { dropClaim } from '../store/directory.ts';
+import { readSettings, writeSettings } from '../store/settings.ts';
+import { getCrawl } from './crawls.ts';
+import { claimName } from './create.ts';
+import { applySteering } from './steer.ts';
+
+/** A change to any of these has every known page looked at again, without a fetch. */
+const SWEPT: (keyof CrawlSettings)[] = [
+  'seed_urls',
+  'scope',
+  'allowed_hosts',
+  'include',
+  'exclude',
+  'max_depth',
+  'keep_days',
+];
+
+/** `change` is called again where somebody else has changed the crawl in between. */
+export async function updateCrawl(
+  runtime: Runtime,
+  ref: string,
+  change: (current: CrawlSettings) => CrawlSettings,
+): Promise<Crawl> {
+  const { table, blobs } = runtime.backend;
+  const { id } = await findCrawl(table, ref);
+  for (;;) {
+    const crawl = await findCrawl(table, id);
+    const before = await readSettings(blobs, crawl);
+    const after = change(before);
+    const differs = (field: keyof CrawlSettings): boolean =>
+      JSON.stringify(before[field]) !== JSON.stringify(after[field]);
+    if (after.name !== null && differs('name') && !(await claimName(runtime, after.name, id))) {
+      throw new GossamerError(
+        'conflict',
+        `name ${JSON.stringify(after.name)} belongs to another crawl. Choose another.`,
+      );
+    }
+    const settingsBlob = await writeSettings(blobs, id, after);
+    const swept = SWEPT.some(differs) && { sweeps: crawl.sweeps + 1 };
+    if (!(await applySteering(runtime, crawl, { settingsBlob, ...swept, ...(differs('seed_urls') && { seeded: 0 }) })))
+      continue;
+    if (before.name !== null && differs('name')) await dropClaim(table, 'name', before.name, id);
+    return getCrawl(runtime, id);
+  }
+}
