@@ -42,12 +42,24 @@ const ASKS_TO_RETRY = /try again|check back|be back|come back|back (?:soon|short
 const EXPLAINS =
   /status code|response code|\b(?:indicates|means|occurs|happens|appears when|returns|returned|raised|thrown|rfc ?\d|how to|to fix|caused by|if you (?:see|get)|resolved)\b|statuscode|bedeutet|signifi[ec]/i;
 
+/** What a script prints as it dies. */
+const CRASH = /^(?:(?:PHP )?(?:Fatal|Parse) error: |Warning: (?:mysqli?|pg)_|Traceback \(most recent call last\))/;
+/** An outage is the very news of such a page. */
+const REPORTS_OUTAGES = /\b(?:status|incidents?|uptime)\b/i;
+
 export function looksBroken(title: string, heading: string | undefined, text: string): boolean {
-  if (text.length > MAX_NOTICE_CHARS || EXPLAINS.test(text)) return false;
+  if (text.length > MAX_NOTICE_CHARS || EXPLAINS.test(text) || REPORTS_OUTAGES.test(title)) return false;
+  if (!title && CRASH.test(text)) return true;
   const labels = [title, heading ?? '', ...title.split(SITE_NAME_SEPARATOR)].map(wordsOf);
+  const sentences = text
+    .split(SENTENCE_END)
+    .map(wordsOf)
+    .filter((sentence) => sentence && !labels.includes(sentence) && !HINTS.test(sentence));
   const isBare = text.length <= MAX_BARE_NOTICE_CHARS;
-  const textSaysSo = text.split(SENTENCE_END).some((sentence) => SAYS_SO.test(wordsOf(sentence)));
-  if (labels.some((label) => SAYS_SO.test(label))) return isBare || textSaysSo || ASKS_TO_RETRY.test(text);
-  if (labels.some((label) => HINTS.test(label))) return textSaysSo || ASKS_TO_RETRY.test(text);
-  return isBare && textSaysSo;
+  const asksToRetry = ASKS_TO_RETRY.test(text);
+  const textSaysSo = sentences.some((sentence) => SAYS_SO.test(sentence));
+  if (labels.some((label) => SAYS_SO.test(label))) return isBare || textSaysSo || asksToRetry;
+  if (labels.some((label) => HINTS.test(label))) return textSaysSo || asksToRetry || sentences.length === 0;
+  // Further down, the same words may be an item of a list, or said of a product.
+  return isBare && textSaysSo && (asksToRetry || SAYS_SO.test(sentences[0] ?? ''));
 }

@@ -1,4 +1,5 @@
 import type { Document, Element, ParentNode } from 'domhandler';
+import { findSmallPrint } from './small-print.ts';
 import { type Region, subtract, surveyPage, type Tally } from './survey.ts';
 
 /** A view of a tree, which itself stays whole for other readers. */
@@ -42,6 +43,7 @@ export function findMainContent(document: Document, ignored?: ReadonlySet<Elemen
   const dropped = trustsMain ? mains.flatMap((main) => dispensable(prune(main))) : dispensable(whole);
   for (const region of dropped) omitted.add(region.element);
   const roots: ParentNode[] = trustsMain ? mains.map((main) => main.element) : [document];
+  for (const element of findSmallPrint({ roots, omitted, boilerplate })) omitted.add(element);
 
   // A page's title often stands in a banner above its content.
   const isTitled = (trustsMain ? mains : whole.landmarks).some((region) => findTitle([region]));
@@ -100,8 +102,13 @@ function isBoilerplate(region: Region, area: Tally): boolean {
       return !isInText || isMostlyLinks;
     case 'menu':
       return isMostlyLinks && region.marks === 0;
+    case 'teasers':
+      return region.linkChars * 2 > region.chars - region.headingChars && region.chars * 2 < area.chars;
     case 'consent':
-      return region.buttons > 0 && region.marks === 0;
+      return (
+        (region.buttons > 0 || (region.links > 0 && region.headingChars === 0 && region.chars < MIN_CONTENT_CHARS)) &&
+        region.marks === 0
+      );
     case 'linkBar':
       // Links above the first heading are a menu only on a page that has more to say below it.
       return within === '' && isOnlyLinks(region) && area.headingChars > 0 && proseOf(area) > region.linkChars / 2;

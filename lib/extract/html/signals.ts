@@ -1,6 +1,6 @@
 /** What an element's own tag and attributes suggest about it. `main-content.ts` weighs that against what it holds. */
 import type { Element } from 'domhandler';
-import { BOXES, tokensOf, wordSet } from './elements.ts';
+import { BOXES, HEADINGS, isElement, isText, tokensOf, wordSet } from './elements.ts';
 
 export type Signal =
   /** Never text to read. */
@@ -16,7 +16,9 @@ export type Signal =
   /** Clutter if it asks for a click: a recipe and an RFC speak of cookies too. */
   | 'consent'
   /** Navigation if it is mostly links: a restaurant has a menu too. */
-  | 'menu';
+  | 'menu'
+  /** Pointers to other pages if it is mostly links below its heading: a paper has related work too. */
+  | 'teasers';
 
 const FURNITURE: ReadonlySet<string> = new Set([
   ...BOXES,
@@ -49,14 +51,17 @@ const BY_WORD = signalMap({
   navigation: 'navbar navigation navheader navfooter topnav sidenav subnav pagination pager',
   header: 'header masthead topbar',
   footer: 'footer',
-  aside: 'sidebar',
-  clutter: 'breadcrumb breadcrumbs advert advertisement ads adsbygoogle tagline newsletter searchbox',
+  aside: 'sidebar trending',
+  clutter:
+    'breadcrumb breadcrumbs advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox',
   consent: 'cookie cookies consent gdpr cookieconsent cookiebanner cookiebar cookienotice',
-  menu: 'nav menu mainmenu submenu menubar toolbar share sharing social related ad skip',
+  menu: 'nav menu mainmenu submenu menubar toolbar share sharing social skip',
+  teasers: 'related popular recommended recommendations',
 });
 /** `site-footer` is a footer, but `has-sidebar` is no sidebar and `card-header` heads no page. */
 const QUALIFIERS = wordSet(`site page global main primary secondary top bottom left right mobile desktop sticky js c l
-  wrapper wrap container inner outer area bar box block column col region links list trail slot signup`);
+  wrapper wrap container inner outer area bar box block column col region links list trail slot signup
+  banner unit div gpt`);
 const BANNER_WORDS = wordSet('banner notice bar popup modal dialog overlay notification warning consent law');
 const NAMED_CONTAINERS = wordSet('div section aside ul ol table td form p center');
 
@@ -65,6 +70,9 @@ const FURNITURE_CLASS =
 const HIDDEN_CLASS = /(?:^|\s)(?:hidden|d-none|is-hidden)(?:\s|$)/;
 const SHOWN_WHEN_WIDE = /(?:^|\s)(?:(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none))/;
 const HIDDEN_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+const SIDEBAR_ALIAS = /\b(?:side-bar|widget-area)\b/g;
+const TEASER_HEADING =
+  /^\s*(?:trending|most (?:read|popular|viewed)|you (?:may|might) also|recommended for you|(?:related|popular|recent|more) (?:articles|posts|stories|products))/i;
 const NOTE = /note|admonition|callout|alert|warning|tip|topic/i;
 
 /** Pages repeat a few class lists thousands of times, so each reader judges each list once. */
@@ -97,8 +105,22 @@ export function signalReader(): (element: Element) => Signal | undefined {
     if (name === 'img') return isOrnament(attribs) ? 'furniture' : undefined;
     if (!NAMED_CONTAINERS.has(name)) return BY_TAG.get(name);
     const byName = classes?.asContainer ?? (attribs.id && name !== 'section' ? signalOfNames(attribs.id) : undefined);
-    return byName === 'clutter' ? byName : (BY_TAG.get(name) ?? byName);
+    if (byName === 'clutter') return isOneOfAList(element) ? 'menu' : byName;
+    return BY_TAG.get(name) ?? byName ?? (isHeadedAsTeasers(element) ? 'teasers' : undefined);
   };
+}
+
+/** One advertisement after another is a page of classifieds. */
+function isOneOfAList({ attribs, prev, next }: Element): boolean {
+  if (attribs.class !== 'ad') return false;
+  const neighbours = [prev && isText(prev) ? prev.prev : prev, next && isText(next) ? next.next : next];
+  return neighbours.some((node) => node && isElement(node) && node.attribs.class === attribs.class);
+}
+
+function isHeadedAsTeasers({ children }: Element): boolean {
+  const first = children.find(isElement);
+  const label = first && first.name !== 'h1' && HEADINGS.has(first.name) && first.children[0];
+  return !!label && isText(label) && TEASER_HEADING.test(label.data);
 }
 
 function isHeadingButton({ parent }: Element): boolean {
@@ -118,13 +140,15 @@ function isHidden(attribs: Element['attribs']): boolean {
 
 function signalOfNames(names: string): Signal | undefined {
   let weakSignal: Signal | undefined;
-  for (const name of tokensOf(names.replace(/([a-z])([A-Z])/g, '$1-$2'))) {
+  for (const name of tokensOf(names.replace(/([a-z])([A-Z])/g, '$1-$2').replace(SIDEBAR_ALIAS, 'sidebar'))) {
     const words = name.split(/[-_\d]+/).filter(Boolean);
     const signal = words.map((word) => BY_WORD.get(word)).find(Boolean);
     if (!signal || words.some((word) => /^(?:has|with|without|no|category|tag)$/.test(word))) continue;
     if (signal === 'consent') {
       if (words.length > 1 && words.slice(1).some((word) => BANNER_WORDS.has(word))) return 'clutter';
       weakSignal = signal;
+    } else if (signal === 'teasers') {
+      weakSignal ??= signal;
     } else if (signal !== 'menu' && words.every((word) => BY_WORD.has(word) || QUALIFIERS.has(word))) {
       return signal;
     } else if (signal !== 'header') {
