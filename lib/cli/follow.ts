@@ -1,12 +1,16 @@
 import { GossamerError } from '../errors.ts';
-import type { Crawl } from '../model.ts';
+import type { Crawl, CrawlWithSecret } from '../model.ts';
+import { countChanges } from './changes.ts';
 import { allPausedLine, nextSteps, refOf, summaryOf } from './describe.ts';
 import { commandLine } from './invocation.ts';
 import { operatorArguments } from './options.ts';
 import { createProgress } from './progress.ts';
-import type { Session } from './session.ts';
+import { noteIfAllPaused, type Session } from './session.ts';
 import { note, print, toJson } from './terminal.ts';
-import { watchJob } from './watch.ts';
+import { type Job, watchJob } from './watch.ts';
+
+/** How often an API is asked whether everything is paused, which a crawl's events do not say. */
+const ALL_PAUSED_POLL_MS = 5_000;
 
 /** A cancelled crawl has work left until its queued pages are skipped. */
 export function isBusy({ status, finished_at: finishedAt }: Crawl): boolean {
@@ -14,39 +18,66 @@ export function isBusy({ status, finished_at: finishedAt }: Crawl): boolean {
 }
 
 /** Shows a crawl's progress until it ends, is paused or `stop` fires, then sums up. Only completing is success. */
-export async function follow(session: Session, started: Crawl, stop: AbortSignal): Promise<void> {
+export async function follow(session: Session, started: CrawlWithSecret, stop: AbortSignal): Promise<void> {
   const { folder, options } = session;
-  const crawl = await watchCrawl(session, started, stop);
+  const crawl = { ...(await watchCrawl(session, started, stop)), webhook_secret: started.webhook_secret };
   const resume = commandLine(options, 'resume', refOf(crawl), ...operatorArguments(options));
 
   if (crawl.stop_reason === 'nothing_fetched') {
     if (options.json) await print(toJson(crawl));
     throw new GossamerError('unavailable', crawl.stop_message ?? 'Nothing was fetched');
   }
-  await print(...(options.json ? [toJson(crawl)] : summaryOf(crawl)));
+  const hasChanges = !options.json && crawl.run > 1 && crawl.status === 'completed';
+  const changes = hasChanges ? [['changes', await countChanges(session.client, crawl)]] : [];
+  await print(...(options.json ? [toJson(crawl)] : summaryOf(crawl, changes)));
   if (crawl.status === 'paused') throw new GossamerError('conflict', `The crawl was paused. To carry on: ${resume}`);
   if (crawl.status === 'cancelled') throw new GossamerError('conflict', 'The crawl was cancelled');
   if (crawl.status === 'running') {
     note(folder ? `Stopped. To carry on: ${resume}` : `The crawl goes on at the API. To watch it again: ${resume}`);
     process.exitCode = stop.reason;
   } else if (!options.json) {
+    if (folder && crawl.schedule)
+      note(`The schedule runs while this does: ${commandLine(options, 'serve', ...operatorArguments(options))}`);
     note('', ...nextSteps(crawl, options));
   }
 }
 
-export function watchCrawl(session: Session, first: Crawl, stop: AbortSignal): Promise<Crawl> {
-  const { client, options } = session;
+export async function watchCrawl(session: Session, first: Crawl, stop: AbortSignal): Promise<Crawl> {
+  const { client, options, folder } = session;
+  const showProgress = createProgress(first);
+  let watching = true;
   let allPaused = false;
+  let askAtMs = 0;
 
-  async function read(): Promise<Crawl> {
-    const [crawl, { paused }] = await Promise.all([client.getCrawl(first.id), client.getStatus()]);
-    if (crawl.status === 'running' && paused !== allPaused) {
-      note(paused ? `${allPausedLine(options)} (this command waits)` : 'Fetching goes on.');
-      allPaused = paused;
-    }
-    return crawl;
+  async function noteAllPaused(): Promise<void> {
+    askAtMs = performance.now() + (folder ? 0 : ALL_PAUSED_POLL_MS);
+    // It is only a hint, and whatever is wrong will show in the crawl's own news.
+    const { paused } = await client.getStatus().catch(() => ({ paused: allPaused }));
+    if (!watching || paused === allPaused) return;
+    note(paused ? `${allPausedLine(options)} (this command waits)` : 'Fetching goes on.');
+    allPaused = paused;
   }
 
-  const job = { first, read, isBusy, show: createProgress(first), fetching: first.status === 'running' };
-  return watchJob(session, job, stop);
+  const job: Job<Crawl> = {
+    first,
+    read: () => client.getCrawl(first.id),
+    news: (signal) => client.followCrawl(first.id, { signal }),
+    isBusy,
+    show(crawl) {
+      showProgress(crawl);
+      if (crawl.status === 'running' && performance.now() >= askAtMs) void noteAllPaused();
+    },
+    fetching: first.status === 'running',
+  };
+  const last = await watchJob(session, job, stop);
+  watching = false;
+  return last;
+}
+
+/** For a command that starts work and returns. */
+export async function detach(session: Session, crawl: Crawl): Promise<void> {
+  const { options } = session;
+  await print(options.json ? toJson(crawl) : crawl.id);
+  note(`To see how it goes: ${commandLine(options, 'status', refOf(crawl))}`);
+  await noteIfAllPaused(session);
 }

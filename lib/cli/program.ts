@@ -1,8 +1,9 @@
 /** Every command and flag. A command's code is loaded only when it runs, so that help and start-up stay quick. */
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { CONTENT_FORMATS, DEFAULT_SETTINGS, LIST_LIMIT, SEARCH_LIMIT } from '../api/limits.ts';
+import { CONTENT_FORMATS, LIST_LIMIT, SEARCH_LIMIT } from '../api/limits.ts';
 import { PAGE_STATUSES } from '../model.ts';
+import { collect, wholeNumber, withSettingFlags } from './flags.ts';
 import { PROGRAM, refuseFlagsTakenByNpm } from './invocation.ts';
 import { DEFAULT_DATA_FOLDER } from './options.ts';
 import { oneLine } from './terminal.ts';
@@ -15,7 +16,6 @@ const CRAWL_ARGUMENT = "the crawl's id or name (default: the latest)";
 export async function runProgram(args: string[]): Promise<void> {
   const program = new Command('gossamer')
     .description('Crawl web sites politely, and search what was crawled.')
-    .version(manifest.version, '--version')
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text, write) => write(`${oneLine(text).trim()}\n`) })
@@ -28,6 +28,8 @@ export async function runProgram(args: string[]): Promise<void> {
     .option('--contact-url <url>', "where a site's owner can reach you; it goes in the user agent")
     .option('--min-delay-ms <n>', 'the lowest delay that a crawl gets (default: 100, and 0 for private hosts)')
     .addHelpText('after', examples('crawl https://example.com/docs/ --scope path', 'search "rate limits"'));
+  // The program's flags are taken from anywhere in the line, and `show` has a --version of its own.
+  if (!args.includes('show')) program.version(manifest.version, '--version');
   addCrawling(program);
   addReading(program);
   addSteering(program);
@@ -39,38 +41,27 @@ export async function runProgram(args: string[]): Promise<void> {
 }
 
 function addCrawling(program: Command): void {
-  const usual = (field: keyof typeof DEFAULT_SETTINGS): string => `(default: ${DEFAULT_SETTINGS[field]})`;
-  program
-    .command('crawl')
+  withSettingFlags(program.command('crawl'), { showDefaults: true })
     .description('crawl from one or more URLs')
     .argument('[url...]', 'where to start')
     .option('--seeds <file>', 'a text or CSV file of more URLs')
-    .option('--name <name>', 'a name to use in place of the id')
-    .option('--scope <scope>', `host, or path to keep to each seed's folder ${usual('scope')}`)
-    .option('--allowed-hosts <hosts>', "names or *.example.com, with commas (default: the seeds' hosts)", collect)
-    .option('--include <glob>', 'follow only paths that match, such as "/docs/**" (repeatable)', collect)
-    .option('--exclude <glob>', 'never follow paths that match (repeatable)', collect)
-    .option('--max-depth <n>', `the most links between a seed and a page ${usual('max_depth')}`, wholeNumber)
-    .option('--max-pages <n>', `the most pages to fetch ${usual('max_pages')}`, wholeNumber)
-    .option('--delay-ms <n>', `the least time between requests to a host ${usual('crawl_delay_ms')}`, wholeNumber)
-    .option('--host-concurrency <n>', `the most requests in flight to a host ${usual('host_concurrency')}`, wholeNumber)
-    .option('--max-bytes <n>', `the largest page ${usual('max_bytes')}`, wholeNumber)
-    .option(
-      '--render <when>',
-      `use a browser: never, always, or auto for pages that are empty without one ${usual('render')}`,
-    )
-    .option('--no-sitemaps', 'do not read sitemaps')
-    .option(
-      '--header <header>',
-      `"Name: value" for the seeds' origins, "https://host Name: value", or @FILE with one a line (repeatable)`,
-      collect,
-    )
-    .option('--content-selector <css>', 'where the main content is (default: found by itself)')
-    .option('--ignore-selector <css>', 'leave these elements out of the content (repeatable)', collect)
-    .addOption(new Option('--ignore-selectors <css>').argParser(collect).hideHelp())
     .option('--detach', 'with --api: start the crawl and return at once')
     .addHelpText('after', examples('crawl example.com --max-pages 100', 'crawl http://localhost:3000 --allow-private'))
     .action(lazily(async () => (await import('./commands/crawl.ts')).crawl));
+  program
+    .command('recrawl')
+    .description('crawl again, and count what changed')
+    .argument('[id]', CRAWL_ARGUMENT)
+    .option('--detach', 'with --api: start the run and return at once')
+    .action(lazily(async () => (await import('./commands/recrawl.ts')).recrawl));
+  withSettingFlags(program.command('update'), { showDefaults: false })
+    .description("change a crawl's settings and keep its history; a list that is given replaces the old one")
+    .argument('[id]', CRAWL_ARGUMENT)
+    .option('--seed <url>', 'where to start (repeatable)', collect)
+    .option('--seeds <file>', 'a text or CSV file of where to start')
+    .option('--clear <flag>', 'put a setting back to its default, as in --clear schedule (repeatable)', collect)
+    .addHelpText('after', examples('update docs --schedule 1d --exclude "/blog/**"', 'update docs --clear exclude'))
+    .action(lazily(async () => (await import('./commands/update.ts')).update));
 }
 
 function addSteering(program: Command): void {
@@ -92,6 +83,11 @@ function addSteering(program: Command): void {
     .description('end a crawl: what it fetched stays, and the rest is skipped')
     .argument('<id>', "the crawl's id or name")
     .action(lazily(async () => (await import('./commands/cancel.ts')).cancel));
+  program
+    .command('delete')
+    .description('delete a crawl with its pages, content and search entries')
+    .argument('<id>', "the crawl's id or name")
+    .action(lazily(async () => (await import('./commands/delete.ts')).deleteCrawl));
   program
     .command('host')
     .description('show who fetches from a host and how fast; stop or slow it for every job')
@@ -150,7 +146,21 @@ function addReading(program: Command): void {
     .argument('<url>', "the page's URL")
     .option('--crawl <id>', 'the crawl to look in (default: the latest that has the page)')
     .addOption(new Option('--format <format>', 'print the content alone, in this format').choices(CONTENT_FORMATS))
+    .option('--version <n>', 'an earlier version of the content (default: the latest)', wholeNumber)
     .action(lazily(async () => (await import('./commands/show.ts')).show));
+  limited(program.command('changes'), 'all')
+    .description('list the pages that were added, changed or removed')
+    .argument('[id]', CRAWL_ARGUMENT)
+    .option('--since-run <n>', 'the net changes since that run (default: those of the latest run)', wholeNumber)
+    .action(lazily(async () => (await import('./commands/changes.ts')).changes));
+  program
+    .command('diff')
+    .description('show what changed between two versions of a page')
+    .argument('<url>', "the page's URL")
+    .option('--crawl <id>', 'the crawl to look in (default: the latest that has the page)')
+    .option('--from <n>', 'the older version (default: the one before --to)', wholeNumber)
+    .option('--to <n>', 'the newer version (default: the latest)', wholeNumber)
+    .action(lazily(async () => (await import('./commands/diff.ts')).diff));
   program
     .command('explain')
     .description('say how a URL was reached, or what kept it out and what would let it in')
@@ -192,15 +202,6 @@ function lazily(load: () => Promise<(...args: never[]) => Promise<void>>): (this
 /** In `search otter -cafe`, the last word is part of the query. With a space before it, it is not taken for a flag. */
 function shieldExcludedWord(arg: string): string {
   return /^-[^-]/.test(arg) && arg !== '-h' ? ` ${arg}` : arg;
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function wholeNumber(typed: string): number {
-  if (!/^\d{1,15}$/.test(typed)) throw new InvalidArgumentError('Give a whole number, 0 or more.');
-  return Number(typed);
 }
 
 function examples(...commands: string[]): string {
