@@ -163,3 +163,25 @@ export interface Reindex {
 
 export const isoTime = (time: number | undefined): string | null =>
   time === undefined ? null : new Date(time).toISOString();
+
+export const EXPORT_FORMATS = ['jsonl', 'csv', 'warc', 'markdown'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface Export {
+  id: string;
+  crawl_id: string;
+  format: ExportFormat;
+  since_run: number | null;
+  status: 'running' | 'completed' | 'failed';
+  /** Why it failed. */
+  message: string | null;
+  /** So far, as is the next. */
+  pages: number;
+  bytes: number;
+  created_at: string;
+  finished_at: string | null;
+  /** When the export and its file are removed. */
+  expires_at: string | null;
+  /** Needs no key, and soon stops working. Each read of the export gives a new one. */
+  download_url: string | null;
+}

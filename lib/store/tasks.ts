@@ -31,3 +31,7 @@ export async function advanceTask<S extends State>(
   const set = { step: seen.step + 1, state, finishedAt };
   await table.update(keyOf(seen.subject), { set }, { attribute: 'step', is: '=', value: seen.step });
 }
+
+export async function deleteTask(table: Table, subject: string): Promise<void> {
+  await table.delete(keyOf(subject));
+}

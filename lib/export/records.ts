@@ -1,0 +1,56 @@
+/** What is stored of an export: its task, its entry in its crawl's list, and the names of its blobs. */
+import type { Key, Table } from '../backend/table.ts';
+import { subjectOf } from '../jobs/subjects.ts';
+import type { ExportFormat } from '../model.ts';
+import { collect } from '../store/keys.ts';
+import { readTask, type Task } from '../store/tasks.ts';
+
+/** How long an export stays after it has ended. */
+export const KEEP_MS = 24 * 3_600_000;
+
+/** Bytes in order, as blobs. A part's name has its step and its writer's fence, so none is ever written twice. */
+export type Parts = { names: string[]; bytes: number; lastBytes: number };
+
+export type Sizes = { rowsAStep: number; partBytes: number };
+
+export type Progress = {
+  crawlId: string;
+  /** When the run that is exported ended. Missing for a crawl that was under way. */
+  crawlFinishedAt?: number;
+  run: number;
+  format: ExportFormat;
+  sinceRun?: number;
+  sizes: Sizes;
+  /** Signs download links, where the API serves the file itself. */
+  secret: string;
+  phase: 'pages' | 'ending' | 'joining';
+  afterPage?: string;
+  pages: number;
+  file: Parts;
+  /** What follows the last page, and how many of its parts have been moved to `file`. */
+  directory: Parts;
+  moved: number;
+  /** The part that holds the join's progress, which can outgrow an item. */
+  joining?: string;
+  failure?: string;
+};
+
+export type ExportTask = Task<Progress>;
+
+export const exportSubject = (id: string): string => subjectOf('export', id);
+export const readExport = (table: Table, id: string): Promise<ExportTask | undefined> =>
+  readTask<Progress>(table, exportSubject(id));
+
+// Apart from `crawls/`, so that one lifecycle rule of the bucket covers all exports and nothing else.
+export const crawlFolder = (crawlId: string): string => `exports/${crawlId}/`;
+export const exportFolder = (crawlId: string, id: string): string => `${crawlFolder(crawlId)}${id}/`;
+export const partsFolder = (crawlId: string, id: string): string => `${exportFolder(crawlId, id)}parts/`;
+export const fileKey = (crawlId: string, id: string): string => `${exportFolder(crawlId, id)}file`;
+
+export const entryKey = (crawlId: string, id: string): Key => ({ pk: `exports#${crawlId}`, sk: id });
+
+/** Newest first. */
+export async function listExportIds(table: Table, crawlId: string, limit: number): Promise<string[]> {
+  const entries = await collect(table, { pk: entryKey(crawlId, '').pk, reverse: true, limit });
+  return entries.map(({ sk }) => sk);
+}
