@@ -82,6 +82,8 @@ export function assertComplete(
     );
   }
   assert.equal(crawl.tally.counts.queued, 0, 'untrue: completed with pages queued');
+  // What a later run should find depends on the first, and is checked in `recrawls.ts`.
+  if (crawl.run > 1) return;
 
   const blamed = new Set(
     allRowsOf(memory, crawl)
@@ -110,7 +112,9 @@ export function assertComplete(
 
 export function assertSearchable(memory: Memory, crawl) {
   const rows = rowsOf(memory, crawl);
-  const indexed = rows.filter((row) => outcomeOf(row) === 'fetched').map((row) => row.url);
+  const indexed = rows
+    .filter((row) => (crawl.run > 1 ? row.indexed : outcomeOf(row) === 'fetched'))
+    .map((row) => row.url);
   const searchable = memory.index.documentsOf(crawl.id).map((document) => document.url);
   assert.deepEqual(searchable.sort(), indexed.sort(), 'untrue: completed before its pages could be found');
 }

@@ -50,6 +50,11 @@ function createSettings(random: Random, sites: Sites, isRelay: boolean): CrawlSe
     headers: {},
     content_selector: null,
     ignore_selectors: [],
+    schedule: null,
+    keep_days: null,
+    webhook_url: null,
+    webhook_secret: null,
+    webhook_format: 'json',
   };
 }
 
@@ -60,15 +65,28 @@ export function createScenario(random: Random, chosen?: Weather) {
   const auditMs = { calm: NO_AUDIT_MS, 'slow queries': 1, storm: base.auditMs }[weather];
   const isRelay = weather === 'slow queries' || random.chance(weather === 'calm' ? 0.5 : 0.15);
   const sites = createSites(random, isRelay ? 'relay' : 'web', weather === 'storm' && random.chance(0.1));
+  const steering = random.pick<Steering>([
+    'none',
+    'recrawl',
+    'recrawl',
+    'none',
+    'pause',
+    'pause all',
+    'cancel',
+    'lose the index',
+  ]);
   return {
     weather,
     platform,
     timing: { ...base, auditMs },
     faults: createFaults(random, weather, base.leaseMs),
     sites,
-    crawls: Array.from({ length: random.int(1, 3) }, () => createSettings(random, sites, isRelay)),
+    crawls: Array.from({ length: steering === 'recrawl' ? 1 : random.int(1, 3) }, () => ({
+      ...createSettings(random, sites, isRelay),
+      ...(steering === 'recrawl' && { max_pages: 1000 }),
+    })),
     workers: random.int(1, 4),
-    steering: random.pick<Steering>(['none', 'none', 'pause', 'pause all', 'cancel', 'lose the index']),
+    steering,
   };
 }
 

@@ -67,7 +67,7 @@ async function run(seed: number, options: Options) {
   const delayMs = Math.min(...crawls.map((crawl) => crawl.crawl_delay_ms));
   const concurrency = Math.max(...crawls.map((crawl) => crawl.host_concurrency));
   assertPolite(servers.arrivals, sites, { delayMs, concurrency });
-  assertFewRepeats(servers.arrivals, sites, crawls.length, world.interruptions);
+  assertFewRepeats(servers.arrivals, sites, crawls.length + Number(steering === 'recrawl'), world.interruptions);
   if (weather === 'calm') assertSilent(servers.arrivals, silences, timing.pollMs + 4 * (faults.tailMs + faults.callMs));
   return { requests: servers.arrivals.length, crawls: ended.size, endedAt: time.now() };
 }

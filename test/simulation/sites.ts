@@ -7,6 +7,8 @@ const TROUBLES = ['missing', 'broken', 'flaky', 'busy', 'forbidden', 'redirect',
 export interface SimulatedPage {
   /** `flaky` and `busy` fail once. `poison` kills whoever reads it. */
   kind: 'plain' | 'poison' | (typeof TROUBLES)[number];
+  /** What has become of it since the first run. */
+  fate?: 'edited' | 'removed';
   /** For a redirect, its target. */
   links: string[];
 }

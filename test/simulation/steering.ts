@@ -5,10 +5,11 @@ import { GossamerError } from '../../lib/errors.ts';
 import type { Runtime } from '../../lib/jobs/runtime.ts';
 import { getReindex, startReindex } from '../../lib/search/reindex.ts';
 import type { Random } from './random.ts';
+import { recrawlSteps } from './recrawls.ts';
 import type { Arrival } from './servers.ts';
 import type { World } from './world.ts';
 
-export type Steering = 'none' | 'pause' | 'pause all' | 'cancel' | 'lose the index';
+export type Steering = 'none' | 'recrawl' | 'pause' | 'pause all' | 'cancel' | 'lose the index';
 
 /** One step of a client, which asks again until it gets an answer. */
 export type Step = (runtime: Runtime) => Promise<unknown>;
@@ -25,6 +26,7 @@ export function stepsOf(steering: Steering, id: string, world: World, random: Ra
   let from = 0;
   const steps: Record<Steering, Step[]> = {
     none: [],
+    recrawl: recrawlSteps(id, world, random),
     pause: [
       wait,
       (runtime) => unlessEnded(pauseCrawl(runtime, id)),

@@ -109,7 +109,7 @@ export function createWorld(random: Random, scenario: Scenario, without?: string
     count(interruptions, after.subject);
   });
 
-  return { time, memory, servers, takeovers, interruptions, failures, fail, keepRunning };
+  return { time, sites, memory, servers, takeovers, interruptions, failures, fail, keepRunning };
 }
 
 export type World = ReturnType<typeof createWorld>;
