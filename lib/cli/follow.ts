@@ -1,4 +1,5 @@
 import { GossamerError } from '../errors.ts';
+import { crawlSubject } from '../jobs/subjects.ts';
 import type { Crawl, CrawlWithSecret } from '../model.ts';
 import { countChanges } from './changes.ts';
 import { allPausedLine, nextSteps, refOf, summaryOf } from './describe.ts';
@@ -68,6 +69,7 @@ export async function watchCrawl(session: Session, first: Crawl, stop: AbortSign
       if (crawl.status === 'running' && performance.now() >= askAtMs) void noteAllPaused();
     },
     fetching: first.status === 'running',
+    source: crawlSubject(first.id),
   };
   const last = await watchJob(session, job, stop);
   watching = false;

@@ -2,7 +2,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CONTENT_FORMATS, LIST_LIMIT, SEARCH_LIMIT } from '../api/limits.ts';
-import { PAGE_STATUSES } from '../model.ts';
+import { EXPORT_FORMATS, PAGE_STATUSES } from '../model.ts';
 import { collect, wholeNumber, withSettingFlags } from './flags.ts';
 import { PROGRAM, refuseFlagsTakenByNpm } from './invocation.ts';
 import { DEFAULT_DATA_FOLDER } from './options.ts';
@@ -100,6 +100,15 @@ function addSteering(program: Command): void {
 
 function addMending(program: Command): void {
   program
+    .command('export')
+    .description("save a crawl's pages, or its changes, to a file")
+    .argument('[id]', CRAWL_ARGUMENT)
+    .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
+    .requiredOption('--out <path>', 'the file; for markdown a folder, or a name that ends in .zip')
+    .option('--since-run <n>', 'only what was added, changed or removed after this run', wholeNumber)
+    .addHelpText('after', examples('export --format csv --out pages.csv', 'export docs --format markdown --out docs'))
+    .action(lazily(async () => (await import('./commands/export.ts')).exportCrawl));
+  program
     .command('reindex')
     .description('rebuild the search index from what is stored, with no fetch')
     .argument('[id]', "the crawl's id or name (default: every crawl)")
@@ -140,6 +149,11 @@ function addReading(program: Command): void {
     .option('--reason <reason>', 'only pages with this reason, such as robots or http_404')
     .option('--query <query>', 'only pages that match this search')
     .action(lazily(async () => (await import('./commands/pages.ts')).pages));
+  limited(program.command('events'), 'all')
+    .description('list the events that webhooks carry, oldest first')
+    .argument('[id]', "the crawl's id or name (default: every crawl)")
+    .option('--after <event>', 'only events after the one with this id')
+    .action(lazily(async () => (await import('./commands/events.ts')).events));
   program
     .command('show')
     .description('show a page and its text')

@@ -1,6 +1,7 @@
 /** Waiting for a job to end: asking after it, and in a data folder also doing it. */
 import { restAfterReadMs } from '../api/limits.ts';
 import { createPatience } from '../api/patience.ts';
+import { waitForEvents } from '../events/under-way.ts';
 import { systemClock } from '../jobs/runtime.ts';
 import type { Folder } from './folder.ts';
 import { watchedLog } from './log.ts';
@@ -42,6 +43,7 @@ async function workOn<T>(folder: Folder, job: Job<T>, stop: AbortSignal): Promis
   const runtime = { ...folder.runtime, log: watchedLog(fail) };
   const working = runWorkers(runtime, { operator: folder.operator, signal, fetching: job.fetching }).catch(fail);
   const polled = await poll(job, FOLDER_POLL_MS, signal).catch(fail);
+  if (job.source) await waitForEvents(runtime, job.source, signal).catch(fail);
   ended.abort();
   await working;
   if (failure) throw failure;
