@@ -35,6 +35,8 @@ export interface SearchRequest {
   query: Query;
   /** Empty means every crawl. */
   crawlIds: string[];
+  /** Their pages neither match nor count. */
+  exceptCrawlIds?: string[];
   offset: number;
   limit: number;
 }
@@ -59,6 +61,8 @@ export interface SearchIndex {
   /** Any number of changes. Resolves once all of them show in `search`, and throws otherwise; repeating it is harmless. */
   write(changes: (SearchDocument | Removal)[]): Promise<void>;
   search(request: SearchRequest): Promise<SearchAnswer>;
+  /** One bounded step in dropping a crawl's entries, removals included. True once none is left. */
+  removeCrawl(crawlId: string): Promise<boolean>;
   /** Empties an index that can no longer be read, and says whether it did. A service sees to its own files. */
   discardIfDamaged?(): Promise<boolean>;
 }

@@ -1,6 +1,7 @@
 /** A crawl's own turn: it starts runs, hands out the seeds, looks for work that nobody is at, and ends each run. */
 import { announceCompletion } from '../events/crawl-events.ts';
 import type { Runtime } from '../jobs/runtime.ts';
+import { earliest } from '../jobs/timing.ts';
 import type { Turn } from '../jobs/turn.ts';
 import type { CrawlSettings } from '../model.ts';
 import { readAllControls } from '../store/controls.ts';
@@ -21,6 +22,7 @@ import { readSettings } from '../store/settings.ts';
 import { audit, callLanes, recall } from './audit.ts';
 import { takeDeleteTurn } from './delete-turn.ts';
 import { byHost, deliver } from './handoff.ts';
+import { pruneDueAt } from './prune.ts';
 import { endingOf, nextRun, scheduledAt } from './runs.ts';
 import { isNamedSitemap } from './scope.ts';
 import { applySteering } from './steer.ts';
@@ -46,7 +48,12 @@ async function betweenRuns(
 ): Promise<Next> {
   const now = runtime.clock.now();
   const dueAt = scheduledAt(crawl, settings);
-  if (dueAt === undefined || dueAt > now) return dueAt;
+  if (dueAt === undefined || dueAt > now) {
+    const pruneAt = pruneDueAt(crawl, settings);
+    if (pruneAt === undefined || pruneAt > now) return earliest(dueAt, pruneAt);
+    await applySteering(runtime, crawl, { sweeps: crawl.sweeps + 1, prunedAt: now });
+    return 'again';
+  }
   if (allPaused) return now + runtime.timing.auditMs;
   await applySteering(runtime, crawl, nextRun(crawl, now));
   return 'again';

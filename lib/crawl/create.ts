@@ -1,21 +1,23 @@
 /** Creating a crawl records an intent and no more. The crawl's record is written last, and is what makes it exist. */
 import { FORMAT_VERSION } from '../backend/format.ts';
 import { GossamerError } from '../errors.ts';
+import { newWebhookSecret } from '../events/secret.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { crawlSubject } from '../jobs/subjects.ts';
 import { wakeSoon } from '../jobs/wake.ts';
-import type { Crawl, CrawlSettings } from '../model.ts';
+import type { CrawlSettings, CrawlWithSecret } from '../model.ts';
 import { newCrawlId } from '../store/crawl-refs.ts';
 import { type CrawlRecord, insertCrawl, readCrawl } from '../store/crawls.ts';
 import { addToDirectory, dropClaim, stakeClaim } from '../store/directory.ts';
 import { digest } from '../store/keys.ts';
 import { writeSettings } from '../store/settings.ts';
+import { readTombstone } from '../store/tombstones.ts';
 import { getCrawl } from './crawls.ts';
 
 /** After this long, a name that points at no crawl was claimed by a request that died. */
 const ABANDONED_CLAIM_MS = 60_000;
 
-async function claimName({ backend: { table }, clock }: Runtime, name: string, id: string): Promise<boolean> {
+export async function claimName({ backend: { table }, clock }: Runtime, name: string, id: string): Promise<boolean> {
   const claim = { id, claimedAt: clock.now() };
   const standing = await stakeClaim(table, 'name', name, claim);
   if (standing.id === id) return true;
@@ -34,17 +36,29 @@ async function idFor(runtime: Runtime, settings: CrawlSettings, idempotencyKey: 
     claimedAt,
     fingerprint,
   });
+  if (standing.id !== id && (await readTombstone(runtime.backend.table, standing.id)))
+    throw new GossamerError('conflict', 'The crawl that this Idempotency-Key started was deleted. Send a new key.');
   if (standing.fingerprint === fingerprint) return standing.id;
   throw new GossamerError('conflict', 'This Idempotency-Key was used for a crawl with other settings. Send a new key.');
 }
 
-export async function createCrawl(runtime: Runtime, settings: CrawlSettings, idempotencyKey?: string): Promise<Crawl> {
+/** A webhook is always signed. */
+export const lacksSecret = (settings: CrawlSettings): boolean =>
+  Boolean(settings.webhook_url) && !settings.webhook_secret;
+
+export async function createCrawl(
+  runtime: Runtime,
+  settings: CrawlSettings,
+  idempotencyKey?: string,
+): Promise<CrawlWithSecret> {
   const { backend, clock, timing } = runtime;
   const { table, blobs } = backend;
   const id = await idFor(runtime, settings, idempotencyKey);
   if (idempotencyKey !== undefined && (await readCrawl(table, id))) return getCrawl(runtime, id);
 
-  const settingsBlob = await writeSettings(blobs, id, settings);
+  // Made only now, so that it is no part of what a repeat is compared with.
+  const made = lacksSecret(settings) ? { webhook_secret: newWebhookSecret() } : undefined;
+  const settingsBlob = await writeSettings(blobs, id, { ...settings, ...made });
   if (settings.name !== null && !(await claimName(runtime, settings.name, id))) {
     if (idempotencyKey !== undefined) await dropClaim(table, 'idempotency', idempotencyKey, id);
     throw new GossamerError(
@@ -54,12 +68,13 @@ export async function createCrawl(runtime: Runtime, settings: CrawlSettings, ide
   }
   await addToDirectory(table, id);
   const now = clock.now();
-  const counters = { run: 1, epoch: 0, steered: 0, seeded: 0, scopeRevision: 0 };
+  const counters = { run: 1, epoch: 0, steered: 0, sweeps: 0, seeded: 0, scopeRevision: 0 };
   const crawl: CrawlRecord = {
     id,
     format: FORMAT_VERSION,
     status: 'running',
     settingsBlob,
+    keyDigest: idempotencyKey && digest(idempotencyKey),
     ...counters,
     createdAt: now,
     runStartedAt: now,
@@ -67,5 +82,7 @@ export async function createCrawl(runtime: Runtime, settings: CrawlSettings, ide
   const subject = crawlSubject(id);
   await insertCrawl(table, crawl, { subject, at: now + timing.resendMs });
   await wakeSoon(runtime, subject);
-  return getCrawl(runtime, id);
+  // Of two requests with one key, each made a secret, and only the first to write the record has the right one.
+  const kept = made && (await readCrawl(table, id))?.settingsBlob === settingsBlob;
+  return { ...(await getCrawl(runtime, id)), ...(kept && made) };
 }

@@ -2,11 +2,13 @@
 import { FORMAT_VERSION } from '../backend/format.ts';
 import { wakeIfQuiet } from '../jobs/completion.ts';
 import { crawlSubject } from '../jobs/subjects.ts';
+import { earliest } from '../jobs/timing.ts';
 import { LeaseLost } from '../jobs/turn.ts';
 import type { Metrics } from '../metrics.ts';
 import { type Manifest, readManifest, writeBatch } from '../store/batches.ts';
 import { holdName } from '../store/budget.ts';
 import { type CrawlRecord, readCrawl } from '../store/crawls.ts';
+import { supersedes } from '../store/history.ts';
 import { urlKey } from '../store/keys.ts';
 import { type LaneRecord, stampLane, writeLane } from '../store/lanes.ts';
 import { closeHostMarker } from '../store/markers.ts';
@@ -71,7 +73,10 @@ export async function closeLane(context: HostContext, lane: Lane, token: string 
   return true;
 }
 
-export type Consumed = Pick<Manifest, 'spentSegments' | 'readEntries' | 'budget'> & { frontierEntries: number };
+export type Consumed = Pick<Manifest, 'spentSegments' | 'readEntries' | 'budget' | 'repointed'> & {
+  dropBlobs?: string[];
+  frontierEntries: number;
+};
 
 function firstProblem(draft: Draft): string | undefined {
   const row = [...draft.changed.values()].find(
@@ -99,7 +104,7 @@ function recordOutcomes(metrics: Metrics, draft: Draft): void {
 /** The one conditional write that makes a batch count, and then what follows from it. */
 export async function commit(context: HostContext, lane: Lane, draft: Draft, consumed: Consumed): Promise<void> {
   const { runtime, host } = context;
-  const { frontierEntries, ...used } = consumed;
+  const { frontierEntries, dropBlobs = [], ...used } = consumed;
   const before = lane.record;
   const manifest: Manifest = {
     format: FORMAT_VERSION,
@@ -110,7 +115,7 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     run: draft.run,
     ...used,
     history: draft.history,
-    dropBlobs: before.scrap ? [before.scrap] : [],
+    dropBlobs: before.scrap ? [...dropBlobs, before.scrap] : dropBlobs,
     rows: [...draft.changed.values()],
     documents: documentsOf(draft).map(urlKey),
     originals: [...draft.originals],
@@ -130,6 +135,7 @@ export async function commit(context: HostContext, lane: Lane, draft: Draft, con
     tally,
     problem: tally.counts.fetched > 0 ? undefined : (before.problem ?? firstProblem(draft)),
     changedInRun: draft.history.length > 0 ? draft.run : before.changedInRun,
+    supersededAt: earliest(before.supersededAt, ...draft.history.filter(supersedes).map(({ at }) => at)),
     scrap: isScrap ? pointer.blob : undefined,
     unpublished: pointer,
     spentHold: used.budget && holdName(used.budget.hold),

@@ -37,8 +37,7 @@ export async function publish(runtime: Runtime, manifest: Manifest, pointer: Bat
   const { crawlId, host, run, budget, enqueued } = manifest;
   await Promise.all([
     writeAndIndex(runtime, manifest, pointer),
-    writeHistory(table, crawlId, hostKey(host), manifest.batch, manifest.history),
-    manifest.dropBlobs.length > 0 && runtime.backend.blobs.delete(manifest.dropBlobs),
+    writeHistory(table, crawlId, hostKey(host), manifest.batch, [...manifest.history, ...(manifest.repointed ?? [])]),
     writeOriginals(table, crawlId, manifest.originals),
     appendToFrontier(table, manifest, enqueued.from, enqueued.urlKeys),
     dropSegments(table, manifest, manifest.spentSegments),
@@ -46,6 +45,8 @@ export async function publish(runtime: Runtime, manifest: Manifest, pointer: Bat
     budget && settleHold(table, { id: crawlId, run }, budget.hold, budget.used),
     sendOffers(runtime, manifest),
   ]);
+  // Only now does no row name them.
+  if (manifest.dropBlobs.length > 0) await runtime.backend.blobs.delete(manifest.dropBlobs);
   // Last, so that whoever hears of a change can read it.
   if (manifest.history.length > 0) await announceChanges(runtime, crawlId, manifest.history);
 }

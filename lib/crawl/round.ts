@@ -1,6 +1,6 @@
 /** What a host's turn reads before each round: its jobs, the operator's brakes, and the limits that follow from both. */
 import { readAllControls, readHostControls } from '../store/controls.ts';
-import { type CrawlRecord, readCrawls } from '../store/crawls.ts';
+import { type CrawlRecord, readCrawls, unlessDeleted } from '../store/crawls.ts';
 import { type RosterEntry, readRoster } from '../store/roster.ts';
 import { whyBlocked } from './blocked.ts';
 import type { HostContext } from './context.ts';
@@ -60,7 +60,10 @@ export async function readRound(context: HostContext): Promise<Round | undefined
   if (roster.length === 0) return undefined;
   const checkedAt = runtime.clock.now();
   const [crawls, brakes] = await Promise.all([readCrawlsOf(context, roster), readBrakes(context)]);
-  const byId = new Map((await Promise.all(crawls.map(plans))).map((plan) => [plan.crawl.id, plan]));
+  const planned = await Promise.all(
+    crawls.map((crawl) => unlessDeleted(runtime.backend.table, crawl.id, plans(crawl))),
+  );
+  const byId = new Map(planned.map((plan) => [plan?.crawl.id, plan]));
   const jobs = roster.map((entry) => ({
     entry,
     plan: entry.job.kind === 'crawl' ? byId.get(entry.job.crawlId) : undefined,

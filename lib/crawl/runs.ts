@@ -25,8 +25,12 @@ export function scheduledAt(
 
 /** For a crawl that has no open marker. One that had ended already, and has only been swept, gets new counts. */
 export async function endingOf({ backend, clock }: Runtime, crawl: CrawlRecord): Promise<Ending> {
-  const { tally, problem = 'No seed is a page, or leads to one.' } = await sumLanes(backend.table, crawl.id);
-  const settled = { tally, settledSweeps: crawl.sweeps };
+  const {
+    tally,
+    supersededAt,
+    problem = 'No seed is a page, or leads to one.',
+  } = await sumLanes(backend.table, crawl.id);
+  const settled = { tally, supersededAt, settledSweeps: crawl.sweeps };
   if (crawl.finishedAt !== undefined) return settled;
   const finishedAt = clock.now();
   if (crawl.status === 'cancelled') return { ...settled, finishedAt };

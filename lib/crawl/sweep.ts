@@ -9,6 +9,7 @@ import type { HostContext } from './context.ts';
 import { type Draft, setRow, startDraft } from './draft.ts';
 import { commit, type Lane, saveLane } from './lane.ts';
 import type { Plan } from './plan.ts';
+import { stepPrune } from './prune.ts';
 import { lasting, revise } from './revise.ts';
 import { type Ended, ended } from './visit.ts';
 
@@ -45,6 +46,7 @@ function sweepRow(draft: Draft, plan: Plan, row: PageRow, pass: 'first' | 'rest'
 }
 
 export async function stepSweep(context: HostContext, lane: Lane, plan: Plan): Promise<void> {
+  if (await stepPrune(context, lane, plan)) return;
   const { record } = lane;
   const { sweeps, run } = plan.crawl;
   const start = { sweeps, pass: record.run < run ? 'first' : 'scope', after: undefined } as const;

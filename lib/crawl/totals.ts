@@ -1,5 +1,6 @@
 /** A crawl's counts are the sum of its lanes', so no counter is shared between hosts. */
 import type { Table } from '../backend/table.ts';
+import { earliest } from '../jobs/timing.ts';
 import { listLanes, walkLanes } from '../store/lanes.ts';
 import { addTally, emptyTally, type Tally } from '../store/tally.ts';
 
@@ -11,12 +12,17 @@ export async function quickTally(table: Table, crawlId: string): Promise<Tally |
   return lanes.length > MAX_LIVE_LANES ? undefined : lanes.map((lane) => lane.tally).reduce(addTally, emptyTally());
 }
 
-export async function sumLanes(table: Table, crawlId: string): Promise<{ tally: Tally; problem?: string }> {
+export async function sumLanes(
+  table: Table,
+  crawlId: string,
+): Promise<{ tally: Tally; problem?: string; supersededAt?: number }> {
   const tally = emptyTally();
   let problem: string | undefined;
+  let supersededAt: number | undefined;
   for await (const lane of walkLanes(table, crawlId)) {
     addTally(tally, lane.tally);
     problem ??= lane.problem;
+    supersededAt = earliest(supersededAt, lane.supersededAt);
   }
-  return { tally, problem };
+  return { tally, problem, supersededAt };
 }

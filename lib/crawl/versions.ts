@@ -10,15 +10,13 @@ import type { PageRow } from '../store/pages.ts';
 import { readSettings } from '../store/settings.ts';
 import { unifiedDiff } from './diff.ts';
 import { type FoundPage, findPage } from './pages.ts';
-
-const DAY_MS = 24 * 3_600_000;
+import { keepMs } from './prune.ts';
 
 /** Oldest first, without those that `keep_days` has let go. */
 async function keptVersions({ backend, clock }: Runtime, { crawl, row }: FoundPage): Promise<StoredContent[]> {
   const { content } = row;
   if (!content || content.version <= 1) return content?.version ? [content] : [];
-  const { keep_days: keepDays } = await readSettings(backend.blobs, crawl);
-  const keptSince = keepDays === null ? -Infinity : clock.now() - keepDays * DAY_MS;
+  const keptSince = clock.now() - keepMs(await readSettings(backend.blobs, crawl));
   const superseded: StoredContent[] = [];
   for await (const { before, after, at } of walkPageHistory(backend.table, crawl.id, addressOf(row.url))) {
     if (before && before.version < after.version && !before.expired && at > keptSince) superseded.push(before);
@@ -48,15 +46,13 @@ export async function listVersions(
   const after = Number(decodeCursor(options.cursor, /^\d{1,9}$/) ?? 0);
   const kept = await keptVersions(runtime, await findPage(runtime.backend.table, ref, id));
   const rest = kept.filter(({ version }) => version > after);
-  const items = rest
-    .slice(0, options.limit)
-    .map(({ version, run, at, hash, title }) => ({
-      version,
-      run,
-      fetched_at: new Date(at).toISOString(),
-      content_hash: hash,
-      title,
-    }));
+  const items = rest.slice(0, options.limit).map(({ version, run, at, hash, title }) => ({
+    version,
+    run,
+    fetched_at: new Date(at).toISOString(),
+    content_hash: hash,
+    title,
+  }));
   return { items, next_cursor: rest.length > items.length ? encodeCursor(String(items.at(-1)?.version)) : null };
 }
 

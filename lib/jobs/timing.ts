@@ -41,3 +41,8 @@ export const AWS_TIMING: Timing = {
 
 export const resendWaitMs = (timing: Timing, resends: number): number =>
   Math.min(timing.maxResendMs, timing.resendMs * 2 ** resends);
+
+export function earliest(...times: (number | undefined)[]): number | undefined {
+  const known = times.filter((time) => time !== undefined);
+  return known.length > 0 ? Math.min(...known) : undefined;
+}

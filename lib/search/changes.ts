@@ -2,7 +2,7 @@
 import type { Removal, SearchDocument } from '../backend/search-index.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { openBatch, type PageText, readPageText, type StoredContent } from '../store/batches.ts';
-import { MissingBlob } from '../store/blobs.ts';
+import { MissingBlob, unlessMissing } from '../store/blobs.ts';
 import { addressOf, pageId, parsePageId, urlKey } from '../store/keys.ts';
 import type { IndexRequest } from '../store/markers.ts';
 import { isIndexed, type PageRow, readPages } from '../store/pages.ts';
@@ -12,7 +12,7 @@ export type IndexChange = SearchDocument | Removal;
 const READS_AT_ONCE = 10;
 
 async function changesOf(
-  { log }: Runtime,
+  { backend, log }: Runtime,
   crawlId: string,
   rows: PageRow[],
   textOf: (content: StoredContent) => Promise<PageText>,
@@ -24,8 +24,11 @@ async function changesOf(
       const { title, headings, text } = await textOf(row.content);
       return [{ ...name, url: row.url, title, headings, text }];
     } catch (error) {
-      // Trying again would not bring the file back, and would keep the job from ever ending.
       if (!(error instanceof MissingBlob)) throw error;
+      const [now] = await readPages(backend.table, crawlId, [addressOf(row.url)]);
+      // A compaction has moved it.
+      if (now?.content && (now.batch ?? 0) > name.version) return changeOf(now);
+      // Trying again would not bring the file back, and would keep the job from ever ending.
       log.warn('A page was not indexed: its archive is missing', { crawl: crawlId, blob: row.content.blob });
       return [];
     }
@@ -40,6 +43,7 @@ async function changesOf(
 
 export async function loadChanges(runtime: Runtime, { crawlId, pages }: IndexRequest): Promise<IndexChange[]> {
   const { table, blobs } = runtime.backend;
+  if (pages === 'none') return [];
   if (Array.isArray(pages)) {
     const rows = await readPages(
       table,
@@ -53,7 +57,10 @@ export async function loadChanges(runtime: Runtime, { crawlId, pages }: IndexReq
       (content) => readPageText(blobs, content),
     );
   }
-  const { manifest, textOf } = await openBatch(blobs, pages);
+  const batch = await unlessMissing(openBatch(blobs, pages));
+  // A file is compacted only in a later run, so this is a late repeat of a request that has been met.
+  if (!batch) return [];
+  const { manifest, textOf } = batch;
   const wanted = new Set(manifest.documents);
   const rows = manifest.rows
     .filter((row) => wanted.has(urlKey(row.url)))

@@ -2,6 +2,8 @@
 import type { Delivery } from '../backend/queue.ts';
 import { wakeIfQuiet } from '../jobs/completion.ts';
 import type { Runtime } from '../jobs/runtime.ts';
+import { wake } from '../jobs/wake.ts';
+import { readCrawl, unlessDeleted } from '../store/crawls.ts';
 import { closeIndexMarker, type IndexRequest, isIndexMarkerOpen, openIndexMarker } from '../store/markers.ts';
 import { type IndexChange, loadChanges } from './changes.ts';
 
@@ -20,11 +22,26 @@ interface Loaded {
   changes: IndexChange[];
 }
 
-async function load(runtime: Runtime, delivery: Delivery): Promise<Loaded> {
+/** Running crawls wait meanwhile, so it stops after a short while. The job is woken either way, and asks again. */
+async function dropEntries(runtime: Runtime, request: IndexRequest): Promise<void> {
+  const { backend, clock, timing } = runtime;
+  const until = clock.now() + timing.pollMs;
+  let isDone: boolean;
+  do isDone = await backend.index.removeCrawl(request.crawlId);
+  while (!isDone && clock.now() < until);
+  if (isDone) await closeIndexMarker(backend.table, request);
+  await wake(runtime, [request.subject]);
+}
+
+async function load(runtime: Runtime, delivery: Delivery): Promise<Loaded[]> {
+  const { table } = runtime.backend;
   const request = JSON.parse(delivery.body) as IndexRequest;
   // An indexer that is behind gets requests twice, and must not fall further behind on the repeats.
-  const isOpen = await isIndexMarkerOpen(runtime.backend.table, request);
-  return { delivery, request, changes: isOpen ? await loadChanges(runtime, request) : [] };
+  const [isOpen, crawl] = await Promise.all([isIndexMarkerOpen(table, request), readCrawl(table, request.crawlId)]);
+  if (isOpen && request.pages === 'none') await dropEntries(runtime, request);
+  if (request.pages === 'none') return [];
+  const changes = isOpen && crawl && (await unlessDeleted(table, crawl.id, loadChanges(runtime, request)));
+  return [{ delivery, request, changes: changes || [] }];
 }
 
 async function write(runtime: Runtime, loaded: Loaded[]): Promise<void> {
@@ -57,7 +74,7 @@ export async function indexBatches(runtime: Runtime, deliveries: Delivery[]): Pr
   let waiting: Loaded[] = [];
   for (const delivery of deliveries) {
     await load(runtime, delivery).then(
-      (loaded) => waiting.push(loaded),
+      (loaded) => waiting.push(...loaded),
       (error: unknown) => fail([delivery], error),
     );
     if (charactersOf(waiting) < MAX_CHARACTERS_A_WRITE && delivery !== deliveries.at(-1)) continue;

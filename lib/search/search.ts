@@ -3,6 +3,7 @@ import type { Runtime } from '../jobs/runtime.ts';
 import type { List } from '../model.ts';
 import { findCrawl } from '../store/crawl-refs.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
+import { listDeletedIds } from '../store/tombstones.ts';
 import { parseQuery } from './query.ts';
 
 export interface SearchOptions {
@@ -36,6 +37,7 @@ export async function searchPages(
   const { total, hits } = await backend.index.search({
     query,
     crawlIds: crawls.map((crawl) => crawl.id),
+    exceptCrawlIds: crawls.length > 0 ? [] : await listDeletedIds(backend.table),
     offset,
     limit,
   });

@@ -1,9 +1,9 @@
-import { RemovalPolicy } from 'aws-cdk-lib';
+import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import type { BundledFunction } from './bundled-function.ts';
 
-const ACTIONS = { get: 's3:GetObject', put: 's3:PutObject' };
+const ACTIONS = { get: 's3:GetObject', put: 's3:PutObject', delete: 's3:DeleteObject' };
 
 /** The bucket of WARC files and seed lists. */
 export class Archive extends Construct {
@@ -15,6 +15,10 @@ export class Archive extends Construct {
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       encryption: BucketEncryption.S3_MANAGED,
       enforceSSL: true,
+      // An export removes its own files. This is for what a killed worker leaves: a begun upload is billed, and unlisted.
+      lifecycleRules: [
+        { prefix: 'exports/', expiration: Duration.days(7), abortIncompleteMultipartUploadAfter: Duration.days(1) },
+      ],
       removalPolicy,
       // CloudFormation cannot delete a bucket that holds anything.
       autoDeleteObjects: removalPolicy === RemovalPolicy.DESTROY,

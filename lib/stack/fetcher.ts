@@ -28,6 +28,6 @@ export class Fetcher extends Construct {
     stores.turns.connectSender(this.function);
     stores.documents.connectSender(this.function);
     stores.state.connect(this.function, ['read', 'put', 'update', 'delete', 'writeMany']);
-    stores.archive.connect(this.function, ['get', 'put']);
+    stores.archive.connect(this.function, ['get', 'put', 'delete']);
   }
 }

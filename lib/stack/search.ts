@@ -27,7 +27,7 @@ export class Search extends Construct {
       user.allow(['es:ESHttpPost'], [`${index}/_search`]);
       return;
     }
-    user.allow(['es:ESHttpPost'], [`${index}/_bulk`, `${index}/_refresh`]);
+    user.allow(['es:ESHttpPost'], [`${index}/_bulk`, `${index}/_refresh`, `${index}/_delete_by_query`]);
     // The first write creates the index.
     user.allow(['es:ESHttpPut'], [index]);
   }

@@ -10,7 +10,7 @@ import type { Outbox } from './inbox.ts';
 import { hostKey, ordinal } from './keys.ts';
 import type { PageRow } from './pages.ts';
 import type { SeedRedirect } from './settings.ts';
-import { jsonRecord, parseJsonRecord, parseResponseRecord } from './warc.ts';
+import { jsonRecord, lastJsonRecord, parseJsonRecord, parseResponseRecord } from './warc.ts';
 
 export type Span = [offset: number, length: number];
 export type BatchName = { crawlId: string; host: string; batch: number };
@@ -57,6 +57,8 @@ export interface Manifest extends BatchName {
   documents: string[];
   originals: [likeness: string, url: string][];
   history: HistoryEntry[];
+  /** Earlier entries, whose versions a compaction has moved or let go. They are no news. */
+  repointed?: HistoryEntry[];
   /** Files that nothing names any more once this batch is committed. */
   dropBlobs: string[];
   enqueued: { from: number; urlKeys: string[] };
@@ -97,6 +99,9 @@ const readSpan = (blobs: Blobs, blob: string, [offset, length]: Span): Promise<B
 export async function readManifest(blobs: Blobs, pointer: BatchPointer): Promise<Manifest> {
   return parseJsonRecord<Manifest>(await readSpan(blobs, pointer.blob, pointer.manifest));
 }
+
+/** Of a whole file, without a pointer. */
+export const manifestOf = (bytes: Buffer): Manifest => parseJsonRecord<Manifest>(lastJsonRecord(bytes));
 
 export async function readPageText(blobs: Blobs, content: StoredContent): Promise<PageText> {
   return parseJsonRecord<PageText>(await readSpan(blobs, content.blob, content.text));

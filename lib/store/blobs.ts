@@ -13,3 +13,11 @@ export async function readWholeBlob(blobs: Blobs, name: string, range?: ByteRang
   if (!bytes) throw new MissingBlob(name);
   return bytes;
 }
+
+/** For a reader that can do without the blob. */
+export function unlessMissing<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch((error: unknown) => {
+    if (error instanceof MissingBlob) return undefined;
+    throw error;
+  });
+}

@@ -27,6 +27,9 @@ export type CrawlRecord = {
   deletedAt?: number;
   /** Finds the claim on the Idempotency-Key that it was created with. */
   keyDigest?: string;
+  /** The earliest of its lanes' `supersededAt`, and when they were last swept for that alone. */
+  supersededAt?: number;
+  prunedAt?: number;
   createdAt: number;
   runStartedAt: number;
   finishedAt?: number;
@@ -114,7 +117,10 @@ export async function markAnnounced(table: Table, seen: CrawlRecord): Promise<vo
 }
 
 export type Ending = Partial<
-  Pick<CrawlRecord, 'status' | 'finishedAt' | 'stopReason' | 'stopMessage' | 'tally' | 'settledSweeps' | 'unannounced'>
+  Pick<
+    CrawlRecord,
+    'status' | 'finishedAt' | 'stopReason' | 'stopMessage' | 'tally' | 'settledSweeps' | 'supersededAt' | 'unannounced'
+  >
 >;
 
 /** Ends the run, unless a marker was closed or the crawl was steered since `seen` was read. */

@@ -9,6 +9,10 @@ export async function addToDirectory(table: Table, id: string): Promise<void> {
   await table.put({ pk: 'crawls', sk: id });
 }
 
+export async function dropFromDirectory(table: Table, id: string): Promise<void> {
+  await table.delete({ pk: 'crawls', sk: id });
+}
+
 /** Ids start with their time, so this is newest first. */
 export async function listCrawlIds(table: Table, limit: number, after?: string): Promise<string[]> {
   return (await collect(table, { pk: 'crawls', reverse: true, after, limit })).map((item) => item.sk);
@@ -17,7 +21,8 @@ export async function listCrawlIds(table: Table, limit: number, after?: string):
 export type ClaimKind = 'name' | 'idempotency';
 export type Claim = { id: string; claimedAt: number; fingerprint?: string };
 
-const keyOf = (kind: ClaimKind, text: string): Key => ({ pk: `${kind}#${digest(text)}`, sk: 'claim' });
+const digestKey = (kind: ClaimKind, textDigest: string): Key => ({ pk: `${kind}#${textDigest}`, sk: 'claim' });
+const keyOf = (kind: ClaimKind, text: string): Key => digestKey(kind, digest(text));
 const heldBy = (id: string): Condition => ({ attribute: 'id', is: '=', value: id });
 
 export async function readClaim(table: Table, kind: ClaimKind, text: string): Promise<Claim | undefined> {
@@ -41,6 +46,10 @@ export async function stakeClaim(
   }
 }
 
-export async function dropClaim(table: Table, kind: ClaimKind, text: string, id: string): Promise<void> {
-  await table.delete(keyOf(kind, text), heldBy(id));
+export async function dropClaimByDigest(table: Table, kind: ClaimKind, textDigest: string, id: string): Promise<void> {
+  await table.delete(digestKey(kind, textDigest), heldBy(id));
+}
+
+export function dropClaim(table: Table, kind: ClaimKind, text: string, id: string): Promise<void> {
+  return dropClaimByDigest(table, kind, digest(text), id);
 }

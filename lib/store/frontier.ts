@@ -11,7 +11,7 @@ const SEGMENT_ENTRIES = 200;
 type LaneName = Pick<LaneRecord, 'crawlId' | 'host'>;
 type Segment = { end: number; urlKeys: string[] };
 
-const partition = (lane: LaneName): string => `frontier#${lane.crawlId}#${hostKey(lane.host)}`;
+export const frontierPartition = (lane: LaneName): string => `frontier#${lane.crawlId}#${hostKey(lane.host)}`;
 
 export interface FrontierSlice {
   urlKeys: string[];
@@ -23,7 +23,7 @@ export async function peekFrontier(table: Table, lane: LaneRecord, count: number
   const until = Math.min(lane.tail, lane.head + count);
   const slice: FrontierSlice = { urlKeys: [], segmentEnds: [] };
   if (until <= lane.head) return slice;
-  const range = { pk: partition(lane), after: ordinal(lane.head), limit: Math.min(count, 10) };
+  const range = { pk: frontierPartition(lane), after: ordinal(lane.head), limit: Math.min(count, 10) };
   for await (const { end, urlKeys } of walk<Segment>(table, range)) {
     const start = end - urlKeys.length;
     slice.urlKeys.push(...urlKeys.slice(Math.max(0, lane.head - start), until - start));
@@ -38,11 +38,11 @@ export function appendToFrontier(table: Table, lane: LaneName, from: number, url
   for (let start = 0; start < urlKeys.length; start += SEGMENT_ENTRIES) {
     const part = urlKeys.slice(start, start + SEGMENT_ENTRIES);
     const end = from + start + part.length;
-    puts.push({ item: { pk: partition(lane), sk: ordinal(end), end, urlKeys: part } });
+    puts.push({ item: { pk: frontierPartition(lane), sk: ordinal(end), end, urlKeys: part } });
   }
   return table.putMany(puts);
 }
 
 export function dropSegments(table: Table, lane: LaneName, ends: number[]): Promise<void> {
-  return table.deleteMany(ends.map((end) => ({ pk: partition(lane), sk: ordinal(end) })));
+  return table.deleteMany(ends.map((end) => ({ pk: frontierPartition(lane), sk: ordinal(end) })));
 }

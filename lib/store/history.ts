@@ -42,12 +42,46 @@ export function writeHistory(
 }
 
 /** Oldest first. */
-export function walkPageHistory(table: Table, crawlId: string, page: PageAddress): AsyncGenerator<HistoryEntry> {
+export function walkPageHistory(
+  table: Table,
+  crawlId: string,
+  page: PageAddress,
+  fromRun = 1,
+): AsyncGenerator<HistoryEntry> {
   return walk<HistoryEntry>(table, {
     pk: historyPartition(crawlId, page.hostKey),
     prefix: `${page.urlKey}#`,
+    after: `${page.urlKey}#${ordinal(fromRun - 1)}`,
     limit: ENTRIES_A_QUERY,
   });
+}
+
+/** Whether the entry made its `before` an old version. */
+export const supersedes = ({ before, after }: HistoryEntry): boolean =>
+  before !== undefined && before.version < after.version;
+
+/** Each page's whole history, in the order of their keys. */
+export async function* walkLaneHistories(
+  table: Table,
+  crawlId: string,
+  hostKey: string,
+  afterUrlKey?: string,
+): AsyncGenerator<[url: string, entries: HistoryEntry[]]> {
+  // `$` sorts after `#`, and so after every entry of that page.
+  const range = {
+    pk: historyPartition(crawlId, hostKey),
+    after: afterUrlKey && `${afterUrlKey}$`,
+    limit: ENTRIES_A_QUERY,
+  };
+  let page: [string, HistoryEntry[]] | undefined;
+  for await (const entry of walk<HistoryEntry>(table, range)) {
+    if (page?.[0] !== entry.url) {
+      if (page) yield page;
+      page = [entry.url, []];
+    }
+    page[1].push(entry);
+  }
+  if (page) yield page;
 }
 
 /** `change` is missing for a page that has a history, and is as it was: callers count those to bound their work. */

@@ -12,7 +12,7 @@ const ENTRY_OFFERS = 200;
 const ENTRY_CHARACTERS = 64_000;
 const ENTRIES_A_BATCH = 10;
 
-const partition = (crawlId: string, host: string): string => `inbox#${crawlId}#${hostKey(host)}`;
+export const inboxPartition = (crawlId: string, host: string): string => `inbox#${crawlId}#${hostKey(host)}`;
 
 function* entriesOf(offers: Offer[]): Generator<Offer[]> {
   let entry: Offer[] = [];
@@ -32,7 +32,7 @@ function* entriesOf(offers: Offer[]): Generator<Offer[]> {
 export function writeInboxes(table: Table, crawlId: string, source: string, outbox: Outbox): Promise<void> {
   const puts = outbox.flatMap(([host, offers]): Put[] =>
     [...entriesOf(offers)].map((entry, i) => ({
-      item: { pk: partition(crawlId, host), sk: `${source}#${ordinal(i)}`, offers: entry },
+      item: { pk: inboxPartition(crawlId, host), sk: `${source}#${ordinal(i)}`, offers: entry },
     })),
   );
   return table.putMany(puts);
@@ -44,10 +44,13 @@ export interface Mail {
 }
 
 export async function readInbox(table: Table, crawlId: string, host: string): Promise<Mail> {
-  const entries = await collect<{ offers: Offer[] }>(table, { pk: partition(crawlId, host), limit: ENTRIES_A_BATCH });
+  const entries = await collect<{ offers: Offer[] }>(table, {
+    pk: inboxPartition(crawlId, host),
+    limit: ENTRIES_A_BATCH,
+  });
   return { entryIds: entries.map((entry) => entry.sk), offers: entries.flatMap((entry) => entry.offers) };
 }
 
 export function dropInboxEntries(table: Table, crawlId: string, host: string, entryIds: string[]): Promise<void> {
-  return table.deleteMany(entryIds.map((sk) => ({ pk: partition(crawlId, host), sk })));
+  return table.deleteMany(entryIds.map((sk) => ({ pk: inboxPartition(crawlId, host), sk })));
 }

@@ -32,6 +32,9 @@ export type LaneRecord = {
   run: number;
   sweeps: number;
   sweeping?: { sweeps: number; pass: 'first' | 'rest' | 'scope'; after?: string };
+  /** When the oldest version that `keep_days` could free was superseded, and how far the search for such has got. */
+  supersededAt?: number;
+  pruning?: { sweeps: number; after?: string; supersededAt?: number };
   /** The last batch's file, where it holds nothing that is read once the batch is published. */
   scrap?: string;
   /** The latest run that wrote to its pages' history. */

@@ -30,9 +30,14 @@ export async function listOpenHosts(table: Table, crawlId: string, limit: number
   return (await collect<{ host: string }>(table, range)).map((marker) => marker.host);
 }
 
+/** Of hosts, and of index requests, which have no `host`. */
+export function listMarkers(table: Table, jobId: string, limit: number): Promise<(Key & { host?: string })[]> {
+  return collect(table, { pk: PREFIX + jobId, limit });
+}
+
 /** Counts no further than `most`. */
 export async function countOpenMarkers(table: Table, jobId: string, most: number): Promise<number> {
-  return (await collect(table, { pk: PREFIX + jobId, limit: most })).length;
+  return (await listMarkers(table, jobId, most)).length;
 }
 
 export async function hasOpenMarker(table: Table, jobId: string): Promise<boolean> {
@@ -48,8 +53,8 @@ export type IndexRequest = {
   name: string;
   at: number;
   crawlId: string;
-  /** A batch's documents, or pages by id, as they are when the indexer gets to them. */
-  pages: BatchPointer | string[];
+  /** A batch's documents, or pages by id, as they are when the indexer gets to them. `none` drops the crawl's. */
+  pages: BatchPointer | string[] | 'none';
 };
 
 export type IndexMarker = Item & { request: IndexRequest; resends: number };

@@ -37,3 +37,7 @@ export async function areOnRosters(table: Table, hosts: string[], job: Job): Pro
 export async function leaveRoster(table: Table, host: string, seen: RosterEntry): Promise<void> {
   await table.delete(keyOf(host, seen.job), { attribute: 'token', is: '=', value: seen.token });
 }
+
+export function dropFromRosters(table: Table, hosts: string[], job: Job): Promise<void> {
+  return table.deleteMany(hosts.map((host) => keyOf(host, job)));
+}

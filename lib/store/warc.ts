@@ -13,7 +13,7 @@ const UNARCHIVED_HEADERS = new Set(['content-encoding', 'transfer-encoding', 'co
 export const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 export interface RecordHead {
-  type: 'response' | 'conversion' | 'metadata';
+  type: 'response' | 'conversion' | 'metadata' | 'warcinfo';
   at: number;
   contentType: string;
   id?: string;
@@ -57,6 +57,11 @@ export function responseRecord(head: Pick<RecordHead, 'id' | 'at' | 'url'>, resp
 export function jsonRecord(head: Omit<RecordHead, 'contentType'>, value: unknown): Buffer {
   return warcRecord({ ...head, contentType: 'application/json' }, Buffer.from(JSON.stringify(value)));
 }
+
+/** How zlib starts a gzip member. JSON has none of its control characters, even where it is stored uncompressed. */
+const MEMBER_START = Buffer.from('1f8b080000000000', 'hex');
+
+export const lastJsonRecord = (file: Buffer): Buffer => file.subarray(file.lastIndexOf(MEMBER_START));
 
 function blockOf(record: Uint8Array): Buffer {
   const bytes = gunzipSync(record);

@@ -42,13 +42,13 @@ export function openAwsBackend(env: Env = process.env): Backend {
     }),
     turns: queue('GOSSAMER_TURNS_QUEUE_URL', 'GOSSAMER_TURNS_DEAD_LETTERS_URL'),
     documents: queue('GOSSAMER_DOCUMENTS_QUEUE_URL', 'GOSSAMER_DOCUMENTS_DEAD_LETTERS_URL'),
-    blobs: lazyPort(['put', 'get', 'list', 'delete'], () => {
+    blobs: lazyPort(['put', 'get', 'list', 'delete', 'join', 'link'], () => {
       const bucket = required('GOSSAMER_BUCKET');
       const config = clientConfig('S3', env);
       // Only AWS's own endpoints have a host name for each bucket.
       return createS3Blobs(owned(new S3Client({ ...config, forcePathStyle: config.endpoint !== undefined })), bucket);
     }),
-    index: lazyPort(['write', 'search'], () => {
+    index: lazyPort(['write', 'search', 'removeCrawl'], () => {
       const index = createOpenSearchIndex({
         endpoint: required('GOSSAMER_SEARCH_ENDPOINT'),
         index: env.GOSSAMER_SEARCH_INDEX || DEFAULT_SEARCH_INDEX,

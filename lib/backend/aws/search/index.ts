@@ -5,7 +5,7 @@ import { answer, type Engine } from '../../text/answer.ts';
 import { connect, failureType, withRetries } from './connection.ts';
 import type { StoredPage } from './documents.ts';
 import { compileQuery } from './query.ts';
-import { writeChanges } from './write.ts';
+import { removeCrawl, writeChanges } from './write.ts';
 
 const SEARCH_TIMEOUT_MS = 8000;
 
@@ -66,6 +66,7 @@ export function createOpenSearchIndex(settings: OpenSearchSettings): SearchIndex
   return {
     write: (changes) => writeChanges(client, settings.index, changes),
     search: (request) => answer(engineFor(client, settings.index, request), request),
+    removeCrawl: (crawlId) => removeCrawl(client, settings.index, crawlId),
     close: async () => client.close(),
   };
 }

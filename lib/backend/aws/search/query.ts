@@ -29,12 +29,12 @@ function filter(query: Query): object {
   }
 }
 
-export function compileQuery({ query, crawlIds }: SearchRequest): object {
+export function compileQuery({ query, crawlIds, exceptCrawlIds = [] }: SearchRequest): object {
   const phrases = soughtPhrases(query);
   return {
     bool: {
       filter: [filter(query), ...(crawlIds.length > 0 ? [{ terms: { crawlId: crawlIds } }] : [])],
-      must_not: { term: { removed: true } },
+      must_not: [{ term: { removed: true } }, { terms: { crawlId: exceptCrawlIds } }],
       should: [
         ...phrases.map(({ terms, titleOnly }) => phrase(terms, titleOnly)),
         ...neighbourPairs(phrases).map(({ terms }) => phrase(terms, false)),

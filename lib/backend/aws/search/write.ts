@@ -5,6 +5,7 @@ import { bulkEntry, INDEX_DEFINITION } from './documents.ts';
 
 /** Half of what the smallest instance types take. */
 export const MAX_BULK_BYTES = 5 * 1024 * 1024;
+const MAX_REMOVALS_A_STEP = 5_000;
 const WRITE_OPTIONS = { requestTimeout: 30_000 };
 
 interface Outcome {
@@ -64,6 +65,11 @@ async function sendBulk(client: Client, index: string, entries: string[]): Promi
   });
 }
 
+async function refresh(client: Client, index: string): Promise<void> {
+  const { body } = await client.transport.request({ method: 'POST', path: `/${index}/_refresh` }, WRITE_OPTIONS);
+  if (body._shards.failed > 0) throw new PassingFailure('a shard did not refresh');
+}
+
 export async function writeChanges(
   client: Client,
   index: string,
@@ -72,8 +78,26 @@ export async function writeChanges(
   if (changes.length === 0) return;
   for (const entries of bulksOf(index, changes)) await sendBulk(client, index, entries);
   // Also where every write was a conflict: the first writer may have died before its refresh.
-  await withRetries(async () => {
-    const { body } = await client.transport.request({ method: 'POST', path: `/${index}/_refresh` }, WRITE_OPTIONS);
-    if (body._shards.failed > 0) throw new PassingFailure('a shard did not refresh');
+  await withRetries(() => refresh(client, index));
+}
+
+export function removeCrawl(client: Client, index: string, crawlId: string): Promise<boolean> {
+  const querystring = { max_docs: MAX_REMOVALS_A_STEP, conflicts: 'proceed', refresh: true };
+  const request = {
+    method: 'POST',
+    path: `/${index}/_delete_by_query`,
+    querystring,
+    body: { query: { term: { crawlId } } },
+  };
+  return withRetries(async () => {
+    try {
+      // A query does not find what was written since the last refresh.
+      await refresh(client, index);
+      const { body } = await client.transport.request(request, WRITE_OPTIONS);
+      return body.deleted === body.total && body.total < MAX_REMOVALS_A_STEP && !body.timed_out;
+    } catch (error) {
+      if (failureType(error) === 'index_not_found_exception') return true;
+      throw error;
+    }
   });
 }

@@ -3,6 +3,7 @@ import type { SearchIndex } from '../../search-index.ts';
 import { answer } from '../../text/answer.ts';
 import { openDatabase, storageError, transaction } from '../database.ts';
 import { createReader } from './read.ts';
+import { createRemover } from './remove.ts';
 import { SCHEMA } from './schema.ts';
 import { createWriter } from './write.ts';
 
@@ -26,9 +27,11 @@ export function openFtsIndex(file: string): FtsIndex {
     if (!db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'terms'").get()) transaction(db, () => db.exec(SCHEMA));
     const write = createWriter(db);
     const engineFor = createReader(db);
+    const removeCrawl = createRemover(db);
     return {
       write: (changes) => reportingStorage(() => write(changes)),
       search: (request) => reportingStorage(() => answer(engineFor(request), request)),
+      removeCrawl: (crawlId) => reportingStorage(() => removeCrawl(crawlId)),
       isSound: () => db.prepare('PRAGMA quick_check(1)').get()?.quick_check === 'ok',
       close: () => db.close(),
     };

@@ -13,7 +13,8 @@ const IN_CRAWLS = `rowid BETWEEN :first AND :last
 export function createReader(db: DatabaseSync): (request: SearchRequest) => Engine<number> {
   const findCrawls = db.prepare(`
     SELECT min(number) AS lowest, max(number) AS highest, count(*) AS count, json_group_array(number) AS numbers
-    FROM crawls WHERE :ids = '[]' OR crawl_id IN (SELECT value FROM json_each(:ids))`);
+    FROM crawls WHERE (:ids = '[]' OR crawl_id IN (SELECT value FROM json_each(:ids)))
+      AND crawl_id NOT IN (SELECT value FROM json_each(:except))`);
   const count = db.prepare(`SELECT count(*) AS total FROM terms WHERE terms MATCH :match AND ${IN_CRAWLS}`);
   const rank = db.prepare(`
     SELECT id AS key, crawl_id AS crawlId, page_id AS pageId, url, title, heading_terms AS headingTerms, score
@@ -24,8 +25,12 @@ export function createReader(db: DatabaseSync): (request: SearchRequest) => Engi
     ORDER BY score DESC, id`);
   const findText = db.prepare('SELECT text FROM pages WHERE id = ?');
 
-  function scopeOf(crawlIds: string[]): { first: bigint; last: bigint; numbers: string | null } {
-    const found = findCrawls.get({ ids: JSON.stringify(crawlIds) });
+  function scopeOf({ crawlIds, exceptCrawlIds = [] }: SearchRequest): {
+    first: bigint;
+    last: bigint;
+    numbers: string | null;
+  } {
+    const found = findCrawls.get({ ids: JSON.stringify(crawlIds), except: JSON.stringify(exceptCrawlIds) });
     // Where no crawl is known, this is the range of crawl 0, which is empty.
     const [lowest, highest] = [Number(found?.lowest), Number(found?.highest)];
     const unbroken = highest - lowest + 1 === found?.count;
@@ -36,9 +41,9 @@ export function createReader(db: DatabaseSync): (request: SearchRequest) => Engi
     };
   }
 
-  return ({ query, crawlIds }) => {
-    const { counting, scoring } = matchExpressions(query);
-    const scope = scopeOf(crawlIds);
+  return (request) => {
+    const { counting, scoring } = matchExpressions(request.query);
+    const scope = scopeOf(request);
     const total = Number(count.get({ ...scope, match: counting })?.total);
     return {
       async match(offset, limit) {

@@ -1,0 +1,25 @@
+import type { CommonOptions } from '../options.ts';
+import { type Session, withSession } from '../session.ts';
+import { stopSignal } from '../stop.ts';
+import { note, print, toJson } from '../terminal.ts';
+import { watchJob } from '../watch.ts';
+
+/** An API has workers of its own for this. */
+async function free(session: Session, id: string): Promise<void> {
+  const { folder } = session;
+  if (!folder) return note('Its pages, content and search entries are being freed.');
+  const { isBeingFreed } = await import('../../crawl/delete.ts');
+  const stop = stopSignal();
+  const read = (): Promise<boolean> => isBeingFreed(folder.runtime, id);
+  if (!(await watchJob(session, { first: true, read, isBusy: Boolean, show() {}, fetching: false }, stop))) return;
+  note('Stopped. The next command that works on this folder frees the rest.');
+  process.exitCode = stop.reason;
+}
+
+export function deleteCrawl(options: CommonOptions, ref: string): Promise<void> {
+  return withSession(options, async (session) => {
+    const deleted = await session.client.deleteCrawl(ref);
+    await print(options.json ? toJson(deleted) : `Deleted the crawl ${deleted.id}`);
+    await free(session, deleted.id);
+  });
+}
