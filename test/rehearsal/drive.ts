@@ -3,7 +3,9 @@
  * logs against the dashboard. A new feature adds a step; steps run in order, on one rehearsal.
  */
 import { randomUUID } from 'node:crypto';
+import { Webhook } from 'standardwebhooks';
 import { expect } from 'vitest';
+import { receiver } from '../support/receiver.ts';
 import { html } from '../support/site.ts';
 import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
 import { broken, counted, misdelivered, only, throttled } from './proxy/faults.ts';
@@ -67,6 +69,36 @@ export const STEPS: Step[] = [
         'Drawn by a script',
       );
       expect(throttle.strikes).toHaveLength(1);
+    },
+  ],
+  [
+    'sends a signed webhook again until it is taken, and logs its event',
+    async (stack) => {
+      const { hooks, route } = receiver((_, nth) => ({ status: nth === 1 ? 500 : 204 }));
+      const [site, team] = [await stack.site({ '/': PAGE }), await stack.site({ '/hook': route })];
+      const secret = 'whsec_c2lsayBhbmQgdGhyZWFk';
+      const crawl = await stack.crawl(site.url, { webhook_url: `${team.url}/hook`, webhook_secret: secret });
+      await stack.until(async () => hooks.length > 1);
+      const { items } = await stack.api.listEvents({ crawl_id: crawl.id });
+      expect(items).toMatchObject([{ type: 'crawl.completed' }]);
+      for (const { id, body, headers } of hooks)
+        expect({ id, ...(new Webhook(secret).verify(body, headers) as object) }).toEqual(items[0]);
+    },
+  ],
+  [
+    'frees an old version, and deletes a crawl',
+    async (stack) => {
+      const { api } = stack;
+      const site = await stack.site({ '/': () => html('Moult', `<p>Skin number ${site.hits('/')}.</p>`) });
+      const { id } = await stack.crawl(site.url, { keep_days: 0 });
+      const compacted = stack.logged(new RegExp(`Compacted a file.*${id}`));
+      await api.recrawlCrawl(id);
+      await compacted;
+      const removed = stack.logged(new RegExp(`Removed a deleted crawl.*${id}`));
+      await api.deleteCrawl(id);
+      expect((await api.search({ q: 'moult' })).total).toBe(0);
+      await removed;
+      expect((await api.search({ q: 'moult' })).total).toBe(0);
     },
   ],
   [
