@@ -1,6 +1,7 @@
 /** What the routes answer with, for the OpenAPI document. The compiler holds each handler to its schema. */
 import { z } from '@hono/zod-openapi';
 import { CRAWL_STATUSES, type Crawl, type Explanation, PAGE_STATUSES, type Page, STOP_REASONS } from '../model.ts';
+import { WEBHOOK_FORMATS } from './limits.ts';
 
 const time = z.iso.datetime();
 const strings = z.array(z.string());
@@ -24,17 +25,27 @@ export const CrawlSchema = z
     max_bytes: z.int(),
     content_selector: maybeString,
     ignore_selectors: strings,
+    schedule: maybeString,
+    keep_days: z.number().nullable(),
+    webhook_url: maybeString,
+    webhook_format: z.enum(WEBHOOK_FORMATS),
     header_origins: strings.describe('The origins that have `headers`, which are never shown.'),
     status: z.enum(CRAWL_STATUSES).describe('`completed`: nothing is queued, and every indexed page can be found.'),
     run: z.int(),
     created_at: time,
     finished_at: time.nullable(),
+    next_run_at: time.nullable().describe('When the schedule starts the next run. Null while one is under way.'),
+    settling: z.boolean().describe('A change of settings is still being applied to the stored pages.'),
     stop_reason: z.enum(STOP_REASONS).nullable(),
     stop_message: maybeString.describe('Why nothing was fetched.'),
     counts: z.record(z.enum(PAGE_STATUSES), z.int()).describe('How many pages have each status.'),
     reasons: z.record(z.string(), z.int()).describe('How many pages have each reason.'),
   })
   .openapi('Crawl') satisfies z.ZodType<Crawl>;
+
+export const CrawlWithSecretSchema = CrawlSchema.extend({
+  webhook_secret: z.string().optional().describe('Only where this very request made it. It is never shown again.'),
+}).openapi('CrawlWithSecret');
 
 export const PageSchema = z
   .object({
@@ -106,7 +117,7 @@ const FAILURES = {
   400: 'The request is wrong. The message names the field and the mend.',
   401: 'The key is missing or wrong.',
   404: 'There is no such crawl, page, version or job.',
-  409: 'The name is taken, the Idempotency-Key was used with other settings, or the crawl has ended.',
+  409: 'The name is taken, the Idempotency-Key was used with other settings, or the crawl is in no state for this.',
   413: 'The body is too large.',
   415: 'The body is not sent as application/json.',
   503: 'A service that Gossamer needs does not answer. Try again.',

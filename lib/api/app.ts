@@ -12,12 +12,16 @@ import { addCrawlRoutes } from './routes/crawls.ts';
 import { addDeleteRoute } from './routes/delete.ts';
 import { addEventRoutes } from './routes/events.ts';
 import { addExplainRoute } from './routes/explain.ts';
+import { addExportRoutes } from './routes/exports.ts';
 import { addHealthRoutes } from './routes/health.ts';
+import { addHistoryRoutes } from './routes/history.ts';
 import { addHostRoutes } from './routes/hosts.ts';
 import { addMendingRoutes } from './routes/mending.ts';
 import { addPageRoutes } from './routes/pages.ts';
+import { addProgressRoute } from './routes/progress.ts';
 import { addSearchRoutes } from './routes/search.ts';
 import { addSteeringRoutes } from './routes/steering.ts';
+import { addUpdateRoute } from './routes/update.ts';
 
 export interface AppParts {
   runtime: Runtime;
@@ -26,8 +30,15 @@ export interface AppParts {
   apiKey: () => Promise<string>;
 }
 
-/** `basePath` is what a gateway took off the front of the path, such as `/prod`. */
-export type App = OpenAPIHono<{ Bindings: { basePath?: string } }>;
+/** What the server says with each request. */
+interface Bindings {
+  /** What a gateway took off the front of the path, such as `/prod`. */
+  basePath?: string;
+  /** Ends a stream of events, whose client then connects again. */
+  endStreams?: AbortSignal;
+}
+
+export type App = OpenAPIHono<{ Bindings: Bindings }>;
 
 export function createApp({ runtime, operator, apiKey }: AppParts): App {
   const app: App = new OpenAPIHono({
@@ -46,12 +57,16 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
   app.use('/api/v1/*', requireKey(apiKey), bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: refuseLargeBody }));
 
   addCrawlRoutes(app, runtime, operator);
+  addUpdateRoute(app, runtime, operator);
+  addProgressRoute(app, runtime);
   addPageRoutes(app, runtime);
+  addHistoryRoutes(app, runtime);
   addExplainRoute(app, runtime, operator);
   addSearchRoutes(app, runtime);
   addSteeringRoutes(app, runtime);
   addDeleteRoute(app, runtime);
   addEventRoutes(app, runtime);
+  addExportRoutes(app, runtime);
   addHostRoutes(app, runtime);
   addMendingRoutes(app, runtime);
   addHealthRoutes(app, runtime);

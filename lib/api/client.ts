@@ -1,24 +1,49 @@
 import { randomUUID } from 'node:crypto';
 import type { LoggedEvent } from '../events/log.ts';
-import type { Crawl, CrawlSettings, Explanation, Host, List, Page, PageStatus, Reindex } from '../model.ts';
+import type {
+  ChangedPage,
+  Crawl,
+  CrawlSettings,
+  CrawlWithSecret,
+  Explanation,
+  Export,
+  ExportFormat,
+  Host,
+  List,
+  Page,
+  PageStatus,
+  Reindex,
+  SettingsChange,
+  Version,
+} from '../model.ts';
 import type { SearchResults } from './answers.ts';
+import { type FollowOptions, followCrawl } from './follow.ts';
 import type { ContentFormat } from './limits.ts';
 import type { DeadLetters, Resent, Status } from './operations.ts';
+import type { Diff } from './routes/history.ts';
 import { type Connection, send } from './transport.ts';
 
 export type Paging = { limit?: number; cursor?: string };
 export type PageFilter = { status?: PageStatus; reason?: string; q?: string; url?: string };
 export type SearchQuery = { q: string; crawl_id?: string[]; match?: 'all' | 'any' };
 export type HostChange = Partial<Pick<Host, 'blocked' | 'delay_ms'>>;
+export type NewExport = { format: ExportFormat; since_run?: number };
 export type NewCrawl = Pick<CrawlSettings, 'seed_urls'> & Partial<CrawlSettings>;
 
 /** `crawl` is an id or a name. A refusal is thrown as an ApiError, and no answer as a GossamerError. */
 export interface Client {
   checkAlive(): Promise<{ status: string }>;
   checkReady(): Promise<{ checked: string[] }>;
-  createCrawl(settings: NewCrawl, idempotencyKey?: string): Promise<Crawl>;
+  createCrawl(settings: NewCrawl, idempotencyKey?: string): Promise<CrawlWithSecret>;
   listCrawls(paging?: Paging): Promise<List<Crawl>>;
   getCrawl(crawl: string): Promise<Crawl>;
+  updateCrawl(crawl: string, change: SettingsChange): Promise<CrawlWithSecret>;
+  /** By its events, or by polling where they do not get through. It outlasts a restart of the API. */
+  followCrawl(crawl: string, options?: FollowOptions): AsyncGenerator<Crawl>;
+  recrawlCrawl(crawl: string): Promise<Crawl>;
+  listChanges(crawl: string, query?: { since_run?: number } & Paging): Promise<List<ChangedPage>>;
+  listVersions(crawl: string, pageId: string, paging?: Paging): Promise<List<Version>>;
+  diffVersions(crawl: string, pageId: string, query?: { from?: number; to?: number }): Promise<Diff>;
   listPages(crawl: string, query?: PageFilter & Paging): Promise<List<Page>>;
   getPage(crawl: string, pageId: string): Promise<Page>;
   readContent(crawl: string, pageId: string, query?: { format?: ContentFormat; version?: number }): Promise<Buffer>;
@@ -37,6 +62,10 @@ export interface Client {
   /** Without a crawl, every crawl. */
   startReindex(crawl?: string): Promise<Reindex>;
   getReindex(id: string): Promise<Reindex>;
+  startExport(crawl: string, request: NewExport): Promise<Export>;
+  getExport(crawl: string, id: string): Promise<Export>;
+  /** Asks for a `download_url`, without the key. */
+  download(url: string, signal?: AbortSignal): Promise<Response>;
   listDeadLetters(query?: { limit?: number }): Promise<DeadLetters>;
   resendDeadLetters(): Promise<Resent>;
 }
@@ -50,6 +79,14 @@ export function createClient(connection: Connection): Client {
     createCrawl: (body, idempotencyKey = randomUUID()) => send(connection, { path: ['crawls'], body, idempotencyKey }),
     listCrawls: (query) => send(connection, { path: ['crawls'], query }),
     getCrawl: (crawl) => send(connection, { path: ['crawls', crawl] }),
+    updateCrawl: (crawl, body) => send(connection, { method: 'PATCH', path: ['crawls', crawl], body }),
+    followCrawl: (crawl, options) => followCrawl(connection, crawl, options),
+    recrawlCrawl: (crawl) => post('crawls', crawl, 'recrawl'),
+    listChanges: (crawl, query) => send(connection, { path: ['crawls', crawl, 'changes'], query }),
+    listVersions: (crawl, pageId, query) =>
+      send(connection, { path: ['crawls', crawl, 'pages', pageId, 'versions'], query }),
+    diffVersions: (crawl, pageId, query) =>
+      send(connection, { path: ['crawls', crawl, 'pages', pageId, 'diff'], query }),
     listPages: (crawl, query) => send(connection, { path: ['crawls', crawl, 'pages'], query }),
     getPage: (crawl, pageId) => send(connection, { path: ['crawls', crawl, 'pages', pageId] }),
     readContent: (crawl, pageId, query) =>
@@ -68,6 +105,9 @@ export function createClient(connection: Connection): Client {
     updateHost: (name, body) => send(connection, { method: 'PATCH', path: ['hosts', name], body }),
     startReindex: (crawl) => send(connection, { path: ['reindex'], body: { crawl_id: crawl } }),
     getReindex: (id) => send(connection, { path: ['reindex', id] }),
+    startExport: (crawl, body) => send(connection, { path: ['crawls', crawl, 'exports'], body }),
+    getExport: (crawl, id) => send(connection, { path: ['crawls', crawl, 'exports', id] }),
+    download: async (url, signal) => (connection.fetch ?? fetch)(new Request(url, { signal })),
     listDeadLetters: (query) => send(connection, { path: ['dead-letters'], query }),
     resendDeadLetters: () => post('dead-letters', 'resend'),
   };

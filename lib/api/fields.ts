@@ -33,6 +33,11 @@ export function text(maxLength: number): z.ZodString {
   return z.string(message).trim().min(1, message).max(maxLength, message);
 }
 
+/** `errorOf` gives words that follow the field's name. */
+export function checkedBy(schema: z.ZodString, errorOf: (value: string) => string | undefined): z.ZodString {
+  return schema.refine((value) => !errorOf(value), { error: ({ input }) => errorOf(String(input)) });
+}
+
 export function oneOf<const T extends readonly [string, ...string[]]>(values: T): z.ZodType<T[number], T[number]> {
   return z.enum(values, mustBe(`one of ${values.join(', ')}`));
 }

@@ -18,13 +18,13 @@ const isObject = (value: unknown): value is object =>
 /** Zod's own record would put the keys into its complaints. */
 export const HeadersSchema = z
   .custom<Record<string, object>>((value) => isObject(value) && Object.values(value).every(isObject), SHAPE)
-  .default({})
   .openapi({
     type: 'object',
     additionalProperties: { type: 'object', additionalProperties: { type: 'string' } },
     writeOnly: true,
     description: 'Request headers by origin. Never shown again, archived, logged or sent to another origin.',
-  });
+  })
+  .default({});
 
 function refuse(cause: string): never {
   throw new GossamerError('invalid', `headers: ${cause}`);

@@ -11,6 +11,7 @@ export const DEFAULT_SETTINGS = {
   render: 'auto',
   sitemaps: true,
   max_bytes: 10_000_000,
+  webhook_format: 'json',
 } as const satisfies Partial<CrawlSettings>;
 
 /** The least and the most, both allowed. */
@@ -34,6 +35,9 @@ export const MAX_HEADER_ORIGINS = 100;
 /** For one origin, as is the next. Servers refuse much more. */
 export const MAX_HEADERS = 20;
 export const MAX_HEADER_BYTES = 8_000;
+export const MAX_KEEP_DAYS = 36_500;
+export const MAX_WEBHOOK_URL_LENGTH = 2_000;
+export const WEBHOOK_FORMATS = ['json', 'slack'] as const;
 
 /** In base64 this still fits Lambda's 6 MB for a request. */
 export const MAX_REQUEST_BYTES = 4_000_000;
@@ -46,3 +50,17 @@ export const MAX_SEARCHED_CRAWLS = 100;
 
 export const CONTENT_FORMATS = ['text', 'markdown', 'raw'] as const;
 export type ContentFormat = (typeof CONTENT_FORMATS)[number];
+
+export const MAX_RUN = 1_000_000_000;
+
+/** Well within the minute after which many proxies cut an idle connection. */
+export const HEARTBEAT_MS = 15_000;
+export const RECONNECT_MS = 1_000;
+
+/** Counting a crawl of many hosts takes a while. Resting this many times as long keeps it from slowing the crawl. */
+const REST_PER_READ = 10;
+const MAX_REST_MS = 5_000;
+
+export function restAfterReadMs(leastMs: number, tookMs: number): number {
+  return Math.min(MAX_REST_MS, Math.max(leastMs, tookMs * REST_PER_READ));
+}

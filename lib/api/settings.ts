@@ -1,24 +1,25 @@
 import { z } from '@hono/zod-openapi';
 import { GossamerError } from '../errors.ts';
-import type { CrawlSettings } from '../model.ts';
+import { scheduleError } from '../jobs/schedule.ts';
+import type { CrawlSettings, SettingsChange } from '../model.ts';
 import type { OperatorSettings } from '../operator.ts';
-import { createAddressRules } from '../web/address.ts';
-import { hostApproval } from '../web/approved.ts';
 import { hostMatcher, hostOf, parseHostPattern, parseSeed } from '../web/url.ts';
-import { ApiError } from './error.ts';
-import { fields, listOf, mustBe, oneOf, parseField, text, wholeNumber } from './fields.ts';
+import { checkedBy, fields, listOf, mustBe, oneOf, parseField, text, wholeNumber } from './fields.ts';
 import { checkHeaders, HeadersSchema } from './headers.ts';
 import {
   DEFAULT_SETTINGS,
   MAX_ALLOWED_HOSTS,
   MAX_GLOB_LENGTH,
   MAX_GLOBS,
+  MAX_KEEP_DAYS,
   MAX_NAME_LENGTH,
   MAX_SEEDS,
   MAX_SELECTOR_LENGTH,
   MAX_SELECTORS,
   SETTING_RANGES,
 } from './limits.ts';
+import { createTargetCheck } from './targets.ts';
+import { checkWebhookUrl, WEBHOOK_FIELDS } from './webhook.ts';
 
 /** A name stands for the id in a URL's path, where `/`, `?`, `#`, `%` and a bare `..` would not survive. */
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
@@ -26,6 +27,7 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
 const string = z.string(mustBe('a string'));
 const glob = text(MAX_GLOB_LENGTH);
 const selector = text(MAX_SELECTOR_LENGTH);
+const days = mustBe(`a number of days from 0 to ${MAX_KEEP_DAYS}`);
 
 function ranged(field: keyof typeof SETTING_RANGES, description: string): z.ZodDefault<z.ZodInt> {
   const [least, most] = SETTING_RANGES[field];
@@ -67,17 +69,32 @@ export const SettingsSchema = fields({
   headers: HeadersSchema,
   content_selector: selector.nullable().default(null).describe('CSS: where the main content is.'),
   ignore_selectors: listOf(selector, 0, MAX_SELECTORS).default([]).describe('CSS: what to leave out of the content.'),
+  schedule: checkedBy(string.trim(), scheduleError)
+    .nullable()
+    .default(null)
+    .describe('When to crawl again: an interval such as `6h`, or a cron line in UTC.'),
+  keep_days: z
+    .number(days)
+    .min(0, days)
+    .max(MAX_KEEP_DAYS, days)
+    .nullable()
+    .default(null)
+    .describe('How long superseded versions stay. Null is for ever.'),
+  ...WEBHOOK_FIELDS,
 }).openapi('CrawlSettings');
 
-/** Normalises the seeds and hosts, and refuses a seed that could never be fetched. */
-export async function checkSettings(
+/**
+ * Normalises the seeds and hosts, and refuses a new seed that could never be fetched. An address that is in the
+ * `standing` settings was let in before, and must not bar a change of something else.
+ */
+export function checkSettings(
   typed: z.output<typeof SettingsSchema>,
   operator: OperatorSettings,
-): Promise<CrawlSettings> {
-  const { urlRefusal } = createAddressRules(operator);
-  const hostRefusal = hostApproval(operator);
+  standing?: CrawlSettings,
+): CrawlSettings {
+  const checkTarget = createTargetCheck(operator);
+  const standingSeeds = new Set(standing?.seed_urls);
   const headers = checkHeaders(typed.headers);
-  await checkSelectors(typed);
   const hosts = typed.allowed_hosts?.map((host, at) =>
     parseField(`allowed_hosts[${at}]`, () => parseHostPattern(host)),
   );
@@ -86,21 +103,27 @@ export async function checkSettings(
   const seeds = typed.seed_urls.map((seed, at) => {
     const field = `seed_urls[${at}]`;
     const url = parseField(field, () => parseSeed(seed));
-    const refusal = urlRefusal(url);
-    if (refusal) throw new ApiError(400, 'refused_address', `${field}: ${refusal}`);
-    const unapproved = hostRefusal(hostOf(url));
-    if (unapproved) throw new ApiError(400, 'refused_host', `${field}: ${unapproved}`);
+    if (!standingSeeds.has(url)) checkTarget(field, url);
     if (isAllowed && !isAllowed(hostOf(url))) {
       throw new GossamerError('invalid', `allowed_hosts leaves out the seed ${url}: add ${hostOf(url)} to it`);
     }
     return url;
   });
-  return { ...typed, headers, seed_urls: [...new Set(seeds)], allowed_hosts: hosts ? [...new Set(hosts)] : null };
+  const hook = typed.webhook_url;
+  return {
+    ...typed,
+    headers,
+    seed_urls: [...new Set(seeds)],
+    allowed_hosts: hosts ? [...new Set(hosts)] : null,
+    webhook_url: hook === null || hook === standing?.webhook_url ? hook : checkWebhookUrl(hook, operator),
+  };
 }
 
-async function checkSelectors(typed: Pick<CrawlSettings, 'content_selector' | 'ignore_selectors'>): Promise<void> {
-  const given = typed.ignore_selectors.map((css, at): [string, string] => [`ignore_selectors[${at}]`, css]);
-  if (typed.content_selector !== null) given.unshift(['content_selector', typed.content_selector]);
+export async function checkSelectors(
+  typed: Pick<SettingsChange, 'content_selector' | 'ignore_selectors'>,
+): Promise<void> {
+  const given = (typed.ignore_selectors ?? []).map((css, at): [string, string] => [`ignore_selectors[${at}]`, css]);
+  if (typed.content_selector) given.unshift(['content_selector', typed.content_selector]);
   for (const [field, css] of given) {
     // Few requests have a selector, and every command would wait for its parser to load.
     const error = (await import('../extract/selector-check.ts')).selectorError(css);

@@ -24,9 +24,10 @@ interface Call {
   atRoot?: boolean;
   query?: Record<string, string | number | string[] | undefined>;
   /** By default POST if there is a body, else GET. */
-  method?: 'POST' | 'PATCH';
+  method?: 'POST' | 'PATCH' | 'DELETE';
   body?: object;
   idempotencyKey?: string;
+  lastEventId?: string;
   asBytes?: boolean;
 }
 
@@ -72,8 +73,8 @@ async function sendOnce<T>(connection: Connection, call: Call): Promise<T> {
   throw new ApiError(response.status, 'unexpected_answer', hint);
 }
 
-function toRequest({ baseUrl, apiKey }: Connection, call: Call, signal: AbortSignal): Request {
-  const { path, query = {}, body, idempotencyKey } = call;
+export function toRequest({ baseUrl, apiKey }: Connection, call: Call, signal: AbortSignal): Request {
+  const { path, query = {}, body, idempotencyKey, lastEventId } = call;
   // A URL resolves these away, and the call would reach another route.
   const stray = path.find((segment) => /^\.{0,2}$/.test(segment));
   if (stray !== undefined) throw new GossamerError('invalid', `"${stray}" is neither an id nor a name`);
@@ -90,6 +91,7 @@ function toRequest({ baseUrl, apiKey }: Connection, call: Call, signal: AbortSig
       'x-api-key': apiKey,
       ...(body && { 'content-type': 'application/json' }),
       ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+      ...(lastEventId && { 'last-event-id': lastEventId }),
     },
     body: body && JSON.stringify(body),
     // Following a redirect would hand the key to wherever it points.

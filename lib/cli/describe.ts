@@ -1,5 +1,5 @@
 /** Crawls in words. */
-import { type Counts, type Crawl, PAGE_STATUSES } from '../model.ts';
+import { type Counts, type Crawl, type CrawlWithSecret, PAGE_STATUSES } from '../model.ts';
 import { commandLine } from './invocation.ts';
 import type { CommonOptions } from './options.ts';
 import { columns, count, oneLine } from './terminal.ts';
@@ -44,12 +44,23 @@ export function settingRows(crawl: Crawl): string[][] {
     ['pace', `${pace}, at least ${count(crawl.crawl_delay_ms)} ms apart, as robots.txt allows`],
     ...(content.length > 0 ? [['content', content.join('; ')]] : []),
     ...(crawl.header_origins.length > 0 ? [['headers', `sent to ${crawl.header_origins.join(', ')}`]] : []),
+    ...(crawl.schedule
+      ? [['schedule', crawl.schedule + (crawl.next_run_at ? `, next at ${crawl.next_run_at}` : '')]]
+      : []),
+    ...(crawl.keep_days === null ? [] : [['history', `superseded versions stay for ${count(crawl.keep_days, 'day')}`]]),
+    // The rest of such a URL is often a secret.
+    ...(crawl.webhook_url ? [['webhook', `${crawl.webhook_format} to ${new URL(crawl.webhook_url).origin}`]] : []),
   ];
+}
+
+export function secretLines({ webhook_secret: secret }: CrawlWithSecret): string[] {
+  return secret ? [`The webhook's secret, which is not shown again: ${secret}`] : [];
 }
 
 export function summaryOf(crawl: Crawl, moreRows: string[][] = []): string[] {
   const { finished_at: finishedAt, created_at: createdAt } = crawl;
-  const took = finishedAt ? ` in ${durationOf(Date.parse(finishedAt) - Date.parse(createdAt))}` : '';
+  const firstTook = finishedAt ? ` in ${durationOf(Date.parse(finishedAt) - Date.parse(createdAt))}` : '';
+  const took = crawl.run === 1 ? firstTook : ` (run ${crawl.run})`;
   const reasons = Object.entries(crawl.reasons)
     .filter(([, pages]) => pages > 0)
     .sort(([, a], [, b]) => b - a)
@@ -73,6 +84,7 @@ export function allPausedLine(options: CommonOptions): string {
 export function nextSteps(crawl: Crawl, options: CommonOptions): string[] {
   const ref = refOf(crawl);
   const steps = [
+    ...(crawl.run > 1 ? [['changes', ref]] : []),
     ['search', 'some words'],
     ['pages', ref],
     ...(crawl.counts.failed > 0 ? [['pages', ref, '--status', 'failed']] : []),

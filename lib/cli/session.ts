@@ -28,7 +28,7 @@ const SPELLINGS: Record<string, string> = {
 };
 const ARGUMENTS = /^(?:seed_urls\[\d+\]|url): /;
 const LEADING_FIELD =
-  /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | must be | is required| is not a CSS | leaves out )/;
+  /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | is required| is not a CSS | leaves out | must )/;
 
 export async function withSession(
   options: CommonOptions,
@@ -57,7 +57,11 @@ function inFlags({ status, message }: ApiError): string {
   if (status === 401) return 'The API refused the key: check GOSSAMER_API_KEY';
   if (status !== 400) return message;
   if (ARGUMENTS.test(message)) return message.replace(ARGUMENTS, '');
-  return message.replace(LEADING_FIELD, (_, field: string) => SPELLINGS[field] ?? `--${field.replaceAll('_', '-')}`);
+  return message.replace(LEADING_FIELD, (_, field: string) => flagOf(field));
+}
+
+export function flagOf(field: string): string {
+  return SPELLINGS[field] ?? `--${field.replaceAll('_', '-')}`;
 }
 
 export async function noteIfAllPaused({ client, options }: Session): Promise<void> {

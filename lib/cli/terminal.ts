@@ -19,12 +19,12 @@ export function toJson(value: unknown): string {
 }
 
 /** Plain unless stdout is a terminal that wants colour. */
-export function styled(style: 'bold' | 'dim' | 'cyan' | 'yellow', text: string): string {
+export function styled(style: Parameters<typeof styleText>[0], text: string): string {
   return styleText(style, oneLine(text), { stream: process.stdout });
 }
 
 export function count(number: number, noun?: string): string {
-  const digits = String(number).replace(/\B(?=(\d{3})+$)/g, ',');
+  const digits = String(number).replace(/(?<!\.\d*)\B(?=(\d{3})+$)/g, ',');
   return noun ? `${digits} ${noun}${number === 1 ? '' : 's'}` : digits;
 }
 

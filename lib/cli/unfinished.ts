@@ -21,7 +21,8 @@ export async function refuseToRuinCrawls({ client, operator }: Folder, resumingI
     for (const crawl of items.filter(({ id, status }) => status === 'running' || id === resumingId)) {
       const refusal = await seedRefusal(crawl, operator);
       if (!refusal) continue;
-      const message = `The unfinished crawl ${crawl.name ?? crawl.id} in this folder would lose its pages: ${refusal}`;
+      const which = crawl.finished_at === null ? 'unfinished crawl' : 'crawl';
+      const message = `The ${which} ${crawl.name ?? crawl.id} in this folder would lose its pages: ${refusal}`;
       throw new GossamerError('conflict', message);
     }
   }

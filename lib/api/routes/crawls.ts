@@ -3,11 +3,11 @@ import { getCrawl, listCrawls } from '../../crawl/crawls.ts';
 import { createCrawl } from '../../crawl/create.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import type { OperatorSettings } from '../../operator.ts';
-import { CrawlSchema, failures, json, listSchema } from '../answers.ts';
+import { CrawlSchema, CrawlWithSecretSchema, failures, json, listSchema } from '../answers.ts';
 import type { App } from '../app.ts';
 import { fields, paging, text } from '../fields.ts';
 import { LIST_LIMIT, MAX_IDEMPOTENCY_KEY_LENGTH, MAX_NAME_LENGTH } from '../limits.ts';
-import { checkSettings, SettingsSchema } from '../settings.ts';
+import { checkSelectors, checkSettings, SettingsSchema } from '../settings.ts';
 
 export const CrawlPath = z.object({ id: text(MAX_NAME_LENGTH).describe("The crawl's id or name.") });
 
@@ -25,7 +25,7 @@ const create = createRoute({
     }),
     body: { required: true, ...json(SettingsSchema, 'What to crawl.') },
   },
-  responses: { 201: json(CrawlSchema, 'The crawl.'), ...failures(400, 401, 409, 413, 415, 503, 507) },
+  responses: { 201: json(CrawlWithSecretSchema, 'The crawl.'), ...failures(400, 401, 409, 413, 415, 503, 507) },
 });
 
 const list = createRoute({
@@ -48,7 +48,8 @@ const read = createRoute({
 
 export function addCrawlRoutes(app: App, runtime: Runtime, operator: OperatorSettings): void {
   app.openapi(create, async (c) => {
-    const settings = await checkSettings(c.req.valid('json'), operator);
+    await checkSelectors(c.req.valid('json'));
+    const settings = checkSettings(c.req.valid('json'), operator);
     const crawl = await createCrawl(runtime, settings, c.req.valid('header')['Idempotency-Key']);
     return c.json(crawl, 201, { location: `${c.env?.basePath ?? ''}${create.path}/${crawl.id}` });
   });

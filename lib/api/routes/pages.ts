@@ -1,5 +1,6 @@
 import { createRoute, z } from '@hono/zod-openapi';
-import { getPage, listPages, readContent } from '../../crawl/pages.ts';
+import { getPage, listPages } from '../../crawl/pages.ts';
+import { readContent } from '../../crawl/versions.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import { PAGE_STATUSES } from '../../model.ts';
 import { MAX_QUERY_LENGTH } from '../../search/query.ts';
@@ -14,7 +15,11 @@ const MAX_VERSION = 1_000_000_000;
 /** A site's own content type may hold what no header can. */
 const SOUND_CONTENT_TYPE = /^[\w.+-]+\/[\w.+-]+(?:;[ -~]{0,200})?$/;
 
-const PagePath = CrawlPath.extend({ page_id: text(MAX_NAME_LENGTH) });
+export const PagePath = CrawlPath.extend({ page_id: text(MAX_NAME_LENGTH) });
+
+export function versionParameter(description: string): z.ZodType<number | undefined> {
+  return numericParameter(wholeNumber(1, MAX_VERSION).optional()).describe(description);
+}
 
 const list = createRoute({
   method: 'get',
@@ -52,7 +57,7 @@ const content = createRoute({
     params: PagePath,
     query: fields({
       format: parameter(oneOf(CONTENT_FORMATS).default('text')).describe('`raw` is the bytes as they were served.'),
-      version: numericParameter(wholeNumber(1, MAX_VERSION).optional()).describe('The latest if it is not given.'),
+      version: versionParameter('The latest if it is not given.'),
     }),
   },
   responses: {

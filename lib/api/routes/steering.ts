@@ -1,5 +1,5 @@
 import { createRoute } from '@hono/zod-openapi';
-import { cancelCrawl, isAllPaused, pauseCrawl, resumeCrawl, setAllPaused } from '../../crawl/steer.ts';
+import { cancelCrawl, isAllPaused, pauseCrawl, recrawlCrawl, resumeCrawl, setAllPaused } from '../../crawl/steer.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import { CrawlSchema, failures, json } from '../answers.ts';
 import type { App } from '../app.ts';
@@ -11,6 +11,7 @@ const ON_A_CRAWL = [
   { verb: 'pause', steer: pauseCrawl, summary: "Stop a crawl's fetching until it is resumed" },
   { verb: 'resume', steer: resumeCrawl, summary: 'Carry on with a paused crawl' },
   { verb: 'cancel', steer: cancelCrawl, summary: 'End a crawl: what it fetched stays, and the rest is skipped' },
+  { verb: 'recrawl', steer: recrawlCrawl, summary: 'Start the next run of a crawl that has ended' },
 ] as const;
 
 const ON_EVERYTHING = [

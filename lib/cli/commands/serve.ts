@@ -29,9 +29,9 @@ export async function serve(options: ServeOptions): Promise<void> {
     const app = createApp({ runtime: folder.runtime, operator: folder.operator, apiKey: async () => key });
     app.get(METRICS_PATH, metrics.scrape);
 
-    const server = await listen(address, (request) => app.fetch(request));
     const stop = stopSignal();
     const stopped = once(stop, 'abort');
+    const server = await listen(address, (request) => app.fetch(request, { endStreams: stop }));
     try {
       const keyLine = file ? [`The key for the header x-api-key is in ${file}`] : [];
       // Whoever started the server may have stopped reading, which is no reason to stop serving.

@@ -1,0 +1,80 @@
+/** A crawl's progress as server-sent events. Each holds the whole crawl, so a client that reconnects has missed nothing. */
+import { getCrawl } from '../crawl/crawls.ts';
+import { GossamerError } from '../errors.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import type { Crawl } from '../model.ts';
+import { HEARTBEAT_MS, RECONNECT_MS, restAfterReadMs } from './limits.ts';
+
+const EVENT_ID = /^(\d+)\.(\d{1,12})$/;
+
+const doneId = ({ run }: Crawl): string => `${run}.done`;
+
+/** A browser reconnects whenever a stream ends, after `done` too, until it is told that there is no more. */
+export function hasHeardTheEnd(crawl: Crawl, lastEventId: string | undefined): boolean {
+  return crawl.finished_at !== null && lastEventId === doneId(crawl);
+}
+
+async function* events(
+  runtime: Runtime,
+  first: Crawl,
+  lastEventId: string,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  const { clock, timing } = runtime;
+  let number = Number(EVENT_ID.exec(lastEventId)?.[2] ?? 0);
+  let crawl = first;
+  let sent = { data: '', at: 0 };
+  let tookMs = 0;
+  for (;;) {
+    const data = JSON.stringify(crawl);
+    const isQuiet = clock.now() - sent.at >= HEARTBEAT_MS;
+    if (data !== sent.data || isQuiet) {
+      const progress = `event: progress\nid: ${crawl.run}.${number + 1}\nretry: ${RECONNECT_MS}\ndata: ${data}\n\n`;
+      if (data !== sent.data) number++;
+      yield data === sent.data ? ': heartbeat\n\n' : progress;
+      sent = { data, at: clock.now() };
+    }
+    if (crawl.finished_at !== null) return yield `event: done\nid: ${doneId(crawl)}\ndata: ${data}\n\n`;
+
+    await clock.sleep(restAfterReadMs(timing.pollMs, tookMs), signal);
+    if (signal.aborted) return;
+    const askedAt = clock.now();
+    const next = await readAgain(runtime, crawl.id);
+    if (!next) return;
+    crawl = next;
+    tookMs = clock.now() - askedAt;
+  }
+}
+
+/** The status has been sent. So a failure only ends the stream, and the client learns the cause as it reconnects. */
+async function readAgain(runtime: Runtime, id: string): Promise<Crawl | undefined> {
+  try {
+    return await getCrawl(runtime, id);
+  } catch (error) {
+    const isDeleted = error instanceof GossamerError && error.code === 'not_found';
+    if (!isDeleted) runtime.log.error('A stream of progress failed', error, { crawl: id });
+    return undefined;
+  }
+}
+
+/** It reads the crawl only while somebody reads from it, and until `end` fires. */
+export function progressStream(
+  runtime: Runtime,
+  first: Crawl,
+  { lastEventId = '', end }: { lastEventId?: string; end?: AbortSignal },
+): ReadableStream<Uint8Array> {
+  const left = new AbortController();
+  const source = events(runtime, first, lastEventId, end ? AbortSignal.any([left.signal, end]) : left.signal);
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        const { done, value } = await source.next();
+        if (left.signal.aborted) return;
+        if (done) controller.close();
+        else controller.enqueue(Buffer.from(value));
+      },
+      cancel: () => left.abort(),
+    },
+    { highWaterMark: 0 },
+  );
+}

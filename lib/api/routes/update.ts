@@ -1,0 +1,40 @@
+import { createRoute } from '@hono/zod-openapi';
+import { lacksSecret } from '../../crawl/create.ts';
+import { updateCrawl } from '../../crawl/update.ts';
+import { newWebhookSecret } from '../../events/secret.ts';
+import type { Runtime } from '../../jobs/runtime.ts';
+import type { OperatorSettings } from '../../operator.ts';
+import { CrawlWithSecretSchema, failures, json } from '../answers.ts';
+import type { App } from '../app.ts';
+import { fields } from '../fields.ts';
+import { checkSelectors } from '../settings.ts';
+import { applyChange, SettingsChangeSchema } from '../settings-change.ts';
+import { CrawlPath } from './crawls.ts';
+
+const update = createRoute({
+  method: 'patch',
+  path: '/api/v1/crawls/{id}',
+  operationId: 'updateCrawl',
+  summary: "Change a crawl's settings and keep its history",
+  request: {
+    params: CrawlPath,
+    query: fields({}),
+    body: { required: true, ...json(SettingsChangeSchema, 'The fields to change. Null puts one back to its default.') },
+  },
+  responses: { 200: json(CrawlWithSecretSchema, 'The crawl.'), ...failures(400, 401, 404, 409, 413, 415, 503, 507) },
+});
+
+export function addUpdateRoute(app: App, runtime: Runtime, operator: OperatorSettings): void {
+  app.openapi(update, async (c) => {
+    const change = c.req.valid('json');
+    await checkSelectors(change);
+    let made: { webhook_secret: string } | undefined;
+    // The last call is the one whose settings were stored.
+    const crawl = await updateCrawl(runtime, c.req.valid('param').id, (current) => {
+      const settings = applyChange(current, change, operator);
+      made = lacksSecret(settings) ? { webhook_secret: newWebhookSecret() } : undefined;
+      return { ...settings, ...made };
+    });
+    return c.json({ ...crawl, ...made }, 200);
+  });
+}

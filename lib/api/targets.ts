@@ -1,0 +1,17 @@
+import type { OperatorSettings } from '../operator.ts';
+import { createAddressRules } from '../web/address.ts';
+import { hostApproval } from '../web/approved.ts';
+import { hostOf } from '../web/url.ts';
+import { ApiError } from './error.ts';
+
+/** Refuses a URL that the operator lets no request reach. */
+export function createTargetCheck(operator: OperatorSettings): (field: string, url: string) => void {
+  const { urlRefusal } = createAddressRules(operator);
+  const hostRefusal = hostApproval(operator);
+  return (field, url) => {
+    const refusal = urlRefusal(url);
+    if (refusal) throw new ApiError(400, 'refused_address', `${field}: ${refusal}`);
+    const unapproved = hostRefusal(hostOf(url));
+    if (unapproved) throw new ApiError(400, 'refused_host', `${field}: ${unapproved}`);
+  };
+}
