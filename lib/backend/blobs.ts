@@ -11,6 +11,16 @@ export interface BlobPage {
   next?: string;
 }
 
+export interface Join {
+  key: string;
+  /** In order. They must not change, none is empty, and all but the last have `MIN_JOINED_BYTES` or more. */
+  sources: string[];
+  /** What a download of the blob is sent with. */
+  headers: { 'content-type': string; 'content-disposition': string };
+  /** What the call before gave. */
+  progress?: string;
+}
+
 export interface Blobs {
   /** Atomic and durable: a reader finds the whole blob or none, whenever the writer dies. */
   put(key: string, bytes: Uint8Array): Promise<void>;
@@ -20,4 +30,11 @@ export interface Blobs {
   list(prefix: string, options: { after?: string; limit: number }): Promise<BlobPage>;
   /** Any number of keys. A missing one is no error. */
   delete(keys: string[]): Promise<void>;
+  /**
+   * One step of making a blob out of others, in bounded memory. Gives the `progress` to call again with, or undefined
+   * once the blob is there, whole. Any step may be repeated.
+   */
+  join(join: Join): Promise<string | undefined>;
+  /** A URL that gives the blob to whoever has it, for a while. Missing where the store cannot be reached by HTTP. */
+  link?(key: string, lifeMs: number): Promise<string>;
 }

@@ -11,6 +11,7 @@ import {
   checkMessageBody,
   groupId,
   MAX_BLOB_KEYS_PER_CALL,
+  MAX_JOINED_BLOBS,
   MAX_MESSAGES_PER_CALL,
   MAX_PK_BYTES,
   MAX_SK_BYTES,
@@ -125,6 +126,11 @@ export function checkedBlobs(blobs: Blobs): Blobs {
     async delete(keys) {
       keys.forEach(checkBlobKey);
       return blobs.delete(keys);
+    },
+    async join(join) {
+      [join.key, ...join.sources].forEach(checkBlobKey);
+      checkCount('The number of blobs to join', join.sources.length, 0, MAX_JOINED_BLOBS);
+      return blobs.join(join);
     },
   };
 }

@@ -24,6 +24,8 @@ const NOT_FOR_MESSAGES = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
 export const MAX_BLOB_KEY_BYTES = 1024;
 export const MAX_BLOB_KEYS_PER_CALL = 1000;
+export const MIN_JOINED_BYTES = 5 * 1024 * 1024;
+export const MAX_JOINED_BLOBS = 10_000;
 /** A segment fits a file name, and is not `.` or `..`, which would climb out of the data folder. */
 const BLOB_SEGMENT = /^(?!\.\.?$)[a-z0-9._=-]{1,253}$/;
 

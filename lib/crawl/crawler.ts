@@ -1,5 +1,6 @@
 import { takeWebhookTurn } from '../events/deliver.ts';
 import { takeLogTurn } from '../events/sequence.ts';
+import { takeExportTurn } from '../export/turn.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { parseSubject, type SubjectKind } from '../jobs/subjects.ts';
 import type { Turn, TurnHandler } from '../jobs/turn.ts';
@@ -64,6 +65,7 @@ export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawle
     crawl: (turn, id) => takeCrawlTurn(runtime, turn, id),
     events: (turn) => takeLogTurn(runtime, turn),
     webhook: (turn, source) => takeWebhookTurn(tools, turn, source),
+    export: (turn, id) => takeExportTurn(runtime, turn, id),
     reindex: (turn, id) => takeReindexTurn(runtime, turn, id),
   };
   return {

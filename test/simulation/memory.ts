@@ -4,7 +4,7 @@ import { applyChange, holds } from '../../lib/backend/conditions.ts';
 import { type Delivery, MAX_RECEIVES, type Message } from '../../lib/backend/queue.ts';
 import type { Removal, SearchDocument } from '../../lib/backend/search-index.ts';
 import type { Condition, Item, Key, KeyRange } from '../../lib/backend/table.ts';
-import type { Faults } from './faults.ts';
+import { type Faults, InjectedError } from './faults.ts';
 import type { Random } from './random.ts';
 import type { Time } from './time.ts';
 
@@ -107,7 +107,9 @@ export function createMemoryQueue(time: Time, random: Random, faults: Faults) {
 
 export function createMemoryBlobs() {
   const blobs = new Map<string, Buffer>();
-  const port: { [Name in keyof Blobs]: (...args: Parameters<Blobs[Name]>) => Awaited<ReturnType<Blobs[Name]>> } = {
+  const port: {
+    [Name in Exclude<keyof Blobs, 'link'>]: (...args: Parameters<Blobs[Name]>) => Awaited<ReturnType<Blobs[Name]>>;
+  } = {
     put: (key, bytes) => void blobs.set(key, Buffer.from(bytes)),
     get: (key, range) => blobs.get(key)?.subarray(range?.offset, range && range.offset + range.length),
     list(prefix, { after = '', limit }) {
@@ -117,9 +119,17 @@ export function createMemoryBlobs() {
     delete(keys) {
       for (const key of keys) blobs.delete(key);
     },
+    join({ key, sources, progress }) {
+      if (!progress) return 'half way';
+      // Only a worker that was overtaken finds the parts gone.
+      if (!sources.every((source) => blobs.has(source))) throw new InjectedError('A blob to join is missing');
+      blobs.set(key, Buffer.concat(sources.map((source) => blobs.get(source))));
+    },
   };
   return port;
 }
+
+const REMOVALS_A_STEP = 5;
 
 export function createMemoryIndex() {
   const documents = new Map<string, SearchDocument | Removal>();
@@ -128,6 +138,12 @@ export function createMemoryIndex() {
       const name = `${change.crawlId} ${change.pageId}`;
       if (change.version >= (documents.get(name)?.version ?? -1)) documents.set(name, change);
     },
+    removeCrawl(crawlId: string) {
+      const names = [...documents.keys()].filter((name) => name.startsWith(crawlId));
+      for (const name of names.slice(0, REMOVALS_A_STEP)) documents.delete(name);
+      return names.length <= REMOVALS_A_STEP;
+    },
+    names: () => [...documents.keys()],
     clear: () => documents.clear(),
     documentsOf: (crawlId: string) =>
       [...documents.values()].filter(

@@ -5,11 +5,13 @@ import {
   PutObjectCommand,
   type S3Client,
 } from '@aws-sdk/client-s3';
+import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import type { BlobPage, Blobs, ByteRange } from '../blobs.ts';
 import { checkedBlobs } from '../checked.ts';
 import { MAX_BLOB_KEYS_PER_CALL } from '../limits.ts';
 import { chunks, inParallel, untilDone } from './batches.ts';
 import { ATTEMPT_TIMEOUT_MS, failure, isNamed, request } from './client.ts';
+import { joinStep } from './join.ts';
 
 /** An attempt's time limit covers the upload, so it grows with the size. */
 const MIN_UPLOAD_BYTES_PER_MS = 2_000;
@@ -17,7 +19,7 @@ const SLOW_DELETE_MS = 20_000;
 const PASSING_ERRORS = ['InternalError', 'SlowDown', 'ServiceUnavailable'];
 
 /** The role needs `s3:ListBucket` even to read: without it S3 answers 403, not 404, for a missing key. */
-export function createS3Blobs(client: S3Client, Bucket: string): Blobs {
+export function createS3Blobs(client: S3Client, Bucket: string): Required<Blobs> {
   const resource = `the S3 bucket ${Bucket}`;
 
   async function put(Key: string, Body: Uint8Array): Promise<void> {
@@ -69,11 +71,17 @@ export function createS3Blobs(client: S3Client, Bucket: string): Blobs {
     return Errors.map(({ Key }) => String(Key));
   }
 
-  return checkedBlobs({
+  const checked = checkedBlobs({
     put,
     get,
     list,
     delete: (keys) =>
       inParallel(chunks(keys, MAX_BLOB_KEYS_PER_CALL), (batch) => untilDone(resource, batch, attemptDelete)),
+    join: (join) => joinStep({ client, Bucket, resource, get }, join),
   });
+  return {
+    ...checked,
+    link: (Key, lifeMs) =>
+      getSignedUrl(client, new GetObjectCommand({ Bucket, Key }), { expiresIn: Math.ceil(lifeMs / 1000) }),
+  };
 }

@@ -1,7 +1,9 @@
-import { open, readdir } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { open, readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { BlobPage, Blobs, ByteRange } from '../blobs.ts';
 import { checkedBlobs } from '../checked.ts';
+import { checkCount, MIN_JOINED_BYTES } from '../limits.ts';
 import { prepareTempFolder, removeFile, unlessMissing, writeAtomically } from './files.ts';
 import { storageError } from './storage-error.ts';
 
@@ -20,10 +22,17 @@ export function createFileBlobs(folder: string): Blobs {
     return join(root, ...key.split('/').map((name) => (UNPORTABLE_NAME.test(name) ? `%${name}%` : name)));
   }
 
-  async function put(key: string, bytes: Uint8Array): Promise<void> {
+  async function put(key: string, bytes: Uint8Array | AsyncIterable<Uint8Array>): Promise<void> {
     if (!prepared) await prepareTempFolder(tempFolder);
     prepared = true;
     await writeAtomically(pathOf(key), bytes, tempFolder);
+  }
+
+  async function* bytesOf(keys: string[]): AsyncGenerator<Uint8Array> {
+    for (const [i, path] of keys.map(pathOf).entries()) {
+      checkCount("A joined blob's size", (await stat(path)).size, i < keys.length - 1 ? MIN_JOINED_BYTES : 1);
+      yield* createReadStream(path);
+    }
   }
 
   async function* keysUnder(prefix: string, after: string): AsyncGenerator<string> {
@@ -61,6 +70,7 @@ export function createFileBlobs(folder: string): Blobs {
     get: (key, range) => unlessMissing(readRange(pathOf(key), range)).catch(fail),
     list: (prefix, { after = '', limit }) => list(prefix, after, limit).catch(fail),
     delete: (keys) => remove(keys).catch(fail),
+    join: ({ key, sources }) => put(key, bytesOf(sources)).then(() => undefined, fail),
   });
 }
 

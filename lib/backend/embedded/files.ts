@@ -9,7 +9,11 @@ import { codeOf } from './storage-error.ts';
 const STALE_TEMP_MS = 10 * 60_000;
 const MAX_MOVE_TRIES = 10;
 
-export async function writeAtomically(file: string, bytes: Uint8Array, tempFolder: string): Promise<void> {
+export async function writeAtomically(
+  file: string,
+  bytes: Uint8Array | AsyncIterable<Uint8Array>,
+  tempFolder: string,
+): Promise<void> {
   const temp = join(tempFolder, `${randomUUID()}.tmp`);
   try {
     await writeFile(temp, bytes, { flush: true });

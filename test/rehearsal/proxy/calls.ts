@@ -33,7 +33,7 @@ const S3_OBJECT_OPERATIONS: Record<string, [operation: string, action: string]> 
   DELETE: ['DeleteObject', 's3:DeleteObject'],
 };
 /** Any other parameter may make it another operation, with another action. */
-const S3_PLAIN_PARAMETERS = /^(x-id$|response-)/;
+const S3_PLAIN_PARAMETERS = /^(x-id$|response-|x-amz-)/i;
 
 function operationOf({ headers }: Sent): string {
   return String(headers['x-amz-target']).split('.').at(-1) ?? '';
@@ -57,6 +57,21 @@ function readSqs(sent: Sent, arn: Arn): Reading {
   return { operation, needs: QueueUrl ? [{ action, resource: arn('sqs', QueueUrl.split('/').at(-1)) }] : [] };
 }
 
+/** Each step of a multipart upload is a `PutObject` to IAM, and a copied part is also a read of its source. */
+function readMultipart(
+  { method, headers }: Pick<Sent, 'method' | 'headers'>,
+  query: URLSearchParams,
+  object: string,
+): Reading | undefined {
+  const needs = [{ action: 's3:PutObject', resource: object }];
+  if (method === 'POST' && query.has('uploads')) return { operation: 'CreateMultipartUpload', needs };
+  if (method === 'POST' && query.has('uploadId')) return { operation: 'CompleteMultipartUpload', needs };
+  const source = headers['x-amz-copy-source'];
+  if (method !== 'PUT' || !query.has('uploadId') || !source) return undefined;
+  const read = { action: 's3:GetObject', resource: `arn:aws:s3:::${decodeURIComponent(String(source))}` };
+  return { operation: 'UploadPartCopy', needs: [...needs, read] };
+}
+
 function readS3({ method, url, headers, body }: Sent): Reading {
   const { pathname, searchParams } = new URL(url, 'http://s3');
   const [, name, key] = /^\/([^/]*)\/?(.*)$/.exec(pathname) ?? [];
@@ -69,6 +84,8 @@ function readS3({ method, url, headers, body }: Sent): Reading {
     const needs = keys.map((one) => ({ action: 's3:DeleteObject', resource: `${bucket}/${one}` }));
     return { operation: 'DeleteObjects', needs };
   }
+  const multipart = key && readMultipart({ method, headers }, searchParams, `${bucket}/${decodeURIComponent(key)}`);
+  if (multipart) return multipart;
   const known = S3_OBJECT_OPERATIONS[method];
   const plain = searchParams.keys().every((one) => S3_PLAIN_PARAMETERS.test(one)) && !headers['x-amz-copy-source'];
   if (!key || !known || !plain) return { operation: `${method} ${url}`, needs: [] };

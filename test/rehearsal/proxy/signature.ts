@@ -26,7 +26,9 @@ function encode(text: string): string {
 
 function canonicalRequest({ method, url, headers }: Sent, service: Service, names: string[], hash: string): string {
   const [, path = '', query = ''] = /^([^?]*)\??(.*)$/.exec(url) ?? [];
-  const parameters = [...new URLSearchParams(query)].map(([name, value]) => `${encode(name)}\0${encode(value)}`);
+  const parameters = [...new URLSearchParams(query)]
+    .filter(([name]) => name !== 'X-Amz-Signature')
+    .map(([name, value]) => `${encode(name)}\0${encode(value)}`);
   return [
     method,
     // Every service but S3 encodes the path a second time.
@@ -38,27 +40,63 @@ function canonicalRequest({ method, url, headers }: Sent, service: Service, name
   ].join('\n');
 }
 
+interface Claim {
+  accessKeyId?: string;
+  token: unknown;
+  signature?: string;
+  signedHeaders: string;
+  stamp: string;
+  lifeMs: number;
+  unsignedPayload: boolean;
+}
+
+function claimInHeaders({ headers }: Sent): Claim {
+  const [, accessKeyId, signedHeaders = '', signature] = AUTHORIZATION.exec(headers.authorization ?? '') ?? [];
+  return {
+    accessKeyId,
+    token: headers['x-amz-security-token'],
+    signature,
+    signedHeaders,
+    stamp: String(headers['x-amz-date']),
+    lifeMs: MAX_CLOCK_SKEW_MS,
+    unsignedPayload: headers['x-amz-content-sha256'] === 'UNSIGNED-PAYLOAD',
+  };
+}
+
+/** A presigned URL. */
+function claimInQuery({ url }: Sent): Claim | undefined {
+  const { searchParams } = new URL(url, 'http://s3');
+  const read = (name: string): string => searchParams.get(`X-Amz-${name}`) ?? '';
+  if (read('Algorithm') !== 'AWS4-HMAC-SHA256') return undefined;
+  return {
+    accessKeyId: read('Credential').split('/')[0],
+    token: read('Security-Token'),
+    signature: read('Signature'),
+    signedHeaders: read('SignedHeaders'),
+    stamp: read('Date'),
+    lifeMs: Number(read('Expires')) * 1000,
+    unsignedPayload: true,
+  };
+}
+
 /** Who signed the request, or else why AWS would refuse it. */
 export function verify<Holder extends Credentials>(
   sent: Sent,
   { service, region, holders }: Verifier<Holder>,
 ): { signer: Holder } | { flaw: string } {
-  const { headers, body } = sent;
-  const [, accessKeyId, signedHeaders = '', signature] = AUTHORIZATION.exec(headers.authorization ?? '') ?? [];
+  const claim = (service === 's3' && claimInQuery(sent)) || claimInHeaders(sent);
+  const { signature, stamp } = claim;
   if (!signature) return { flaw: 'the request is not signed' };
-  const signer = holders.find((holder) => holder.accessKeyId === accessKeyId);
-  if (!signer || headers['x-amz-security-token'] !== signer.sessionToken) {
-    return { flaw: 'the security token is invalid' };
-  }
-  const names = signedHeaders.split(';');
+  const signer = holders.find((holder) => holder.accessKeyId === claim.accessKeyId);
+  if (!signer || claim.token !== signer.sessionToken) return { flaw: 'the security token is invalid' };
+  const names = claim.signedHeaders.split(';');
   if (!names.includes('host')) return { flaw: 'the host is not signed' };
 
-  const stamp = String(headers['x-amz-date']);
-  const signedAt = Date.parse(stamp.replace(/^(....)(..)(..)T(..)(..)(..)Z$/, '$1-$2-$3T$4:$5:$6Z'));
-  if (!(Math.abs(Date.now() - signedAt) <= MAX_CLOCK_SKEW_MS)) return { flaw: 'the signature has expired' };
+  const ageMs = Date.now() - Date.parse(stamp.replace(/^(....)(..)(..)T(..)(..)(..)Z$/, '$1-$2-$3T$4:$5:$6Z'));
+  if (!(ageMs >= -MAX_CLOCK_SKEW_MS && ageMs <= claim.lifeMs)) return { flaw: 'the signature has expired' };
 
-  const unsigned = service === 's3' && headers['x-amz-content-sha256'] === 'UNSIGNED-PAYLOAD';
-  const request = canonicalRequest(sent, service, names, unsigned ? 'UNSIGNED-PAYLOAD' : sha256(body));
+  const unsigned = service === 's3' && claim.unsignedPayload;
+  const request = canonicalRequest(sent, service, names, unsigned ? 'UNSIGNED-PAYLOAD' : sha256(sent.body));
   // The scope is the receiver's own, so a request that was signed for another service or region cannot match.
   const scope = [stamp.slice(0, 8), region, service, 'aws4_request'];
   const key = scope.reduce<string | Buffer>(hmac, `AWS4${signer.secretAccessKey}`);

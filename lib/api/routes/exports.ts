@@ -1,0 +1,92 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { DOWNLOADS_PATH, openDownload } from '../../export/download.ts';
+import { getExport, startExport } from '../../export/exports.ts';
+import type { Runtime } from '../../jobs/runtime.ts';
+import { EXPORT_FORMATS, type Export } from '../../model.ts';
+import { failures, json } from '../answers.ts';
+import type { App } from '../app.ts';
+import { fields, oneOf, text, wholeNumber } from '../fields.ts';
+import { MAX_NAME_LENGTH } from '../limits.ts';
+import { CrawlPath } from './crawls.ts';
+
+const MAX_RUN = 1_000_000_000;
+const word = text(MAX_NAME_LENGTH);
+
+const NewExportSchema = fields({
+  format: oneOf(EXPORT_FORMATS),
+  since_run: wholeNumber(0, MAX_RUN)
+    .nullish()
+    .describe('Only the changes after this run. 0 gives every page, as added.'),
+});
+
+const ExportSchema = z
+  .object({
+    id: z.string(),
+    crawl_id: z.string(),
+    format: z.enum(EXPORT_FORMATS),
+    since_run: z.int().nullable(),
+    status: z.enum(['running', 'completed', 'failed']),
+    message: z.string().nullable().describe('Why it failed.'),
+    pages: z.int().describe('So far.'),
+    bytes: z.int().describe('So far.'),
+    created_at: z.iso.datetime(),
+    finished_at: z.iso.datetime().nullable(),
+    expires_at: z.iso.datetime().nullable().describe('When the export and its file are removed.'),
+    download_url: z.string().nullable().describe('Needs no key, and soon stops working. Each read gives a new one.'),
+  })
+  .openapi('Export') satisfies z.ZodType<Export>;
+
+const start = createRoute({
+  method: 'post',
+  path: '/api/v1/crawls/{id}/exports',
+  operationId: 'startExport',
+  summary: "Export a crawl's pages, or its changes, as one file",
+  request: {
+    params: CrawlPath,
+    query: fields({}),
+    body: { ...json(NewExportSchema, 'What to export.'), required: true },
+  },
+  responses: { 202: json(ExportSchema, 'The job.'), ...failures(400, 401, 404, 413, 415, 503, 507) },
+});
+
+const read = createRoute({
+  method: 'get',
+  path: '/api/v1/crawls/{id}/exports/{export_id}',
+  operationId: 'getExport',
+  summary: 'Read how far an export has come, and where to download it',
+  request: { params: CrawlPath.extend({ export_id: word }), query: fields({}) },
+  responses: { 200: json(ExportSchema, 'The job.'), ...failures(400, 401, 404, 503) },
+});
+
+const download = createRoute({
+  method: 'get',
+  path: `${DOWNLOADS_PATH}/{id}`,
+  operationId: 'downloadExport',
+  summary: "Where an export's download_url leads, unless that is to S3",
+  security: [],
+  request: { params: z.object({ id: word }), query: fields({ expires: word, signature: word }) },
+  responses: {
+    200: { description: 'The file.', content: { '*/*': { schema: z.string().openapi({ format: 'binary' }) } } },
+    ...failures(400, 404, 503),
+  },
+});
+
+export function addExportRoutes(app: App, runtime: Runtime): void {
+  app.openapi(start, async (c) => {
+    const { format, since_run } = c.req.valid('json');
+    const job = await startExport(runtime, c.req.valid('param').id, { format, sinceRun: since_run ?? undefined });
+    return c.json(job, 202, { location: `${c.env?.basePath ?? ''}/api/v1/crawls/${job.crawl_id}/exports/${job.id}` });
+  });
+
+  app.openapi(read, async (c) => {
+    const { id, export_id } = c.req.valid('param');
+    const url = new URL(c.req.url);
+    if (c.req.header('x-forwarded-proto') === 'https') url.protocol = 'https';
+    return c.json(await getExport(runtime, id, export_id, url.origin + (c.env?.basePath ?? '')), 200);
+  });
+
+  app.openapi(download, async (c) => {
+    const { headers, body } = await openDownload(runtime, { ...c.req.valid('param'), ...c.req.valid('query') });
+    return c.body(ReadableStream.from(body), 200, headers);
+  });
+}

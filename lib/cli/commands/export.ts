@@ -1,0 +1,69 @@
+import type { Client } from '../../api/client.ts';
+import { GossamerError, messageOf } from '../../errors.ts';
+import { destinationOf, save } from '../../export/save.ts';
+import type { Export, ExportFormat } from '../../model.ts';
+import type { CommonOptions } from '../options.ts';
+import { createProgressLine } from '../progress.ts';
+import { findCrawl, withSession } from '../session.ts';
+import { stopSignal } from '../stop.ts';
+import { count, note, print, toJson } from '../terminal.ts';
+import { type Job, watchJob } from '../watch.ts';
+
+interface ExportOptions extends CommonOptions {
+  format: ExportFormat;
+  out: string;
+  sinceRun?: number;
+}
+
+async function* download(client: Client, job: Export, stop: AbortSignal): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  try {
+    const { ok, status, body } = await client.download(String(job.download_url), stop);
+    if (!ok) throw new Error(`the answer was ${status}`);
+    for await (const chunk of body ?? []) {
+      stop.throwIfAborted();
+      bytes += chunk.length;
+      yield chunk;
+    }
+    if (bytes !== job.bytes) throw new Error(`${bytes} of ${job.bytes} bytes came`);
+  } catch (error) {
+    const cause = messageOf(Object(error).cause ?? error);
+    throw new GossamerError('unavailable', `The download failed (${cause}). Run the command again.`, { cause: error });
+  }
+}
+
+export function exportCrawl(options: ExportOptions, ref?: string): Promise<void> {
+  return withSession(options, async (session) => {
+    const { client } = session;
+    const crawl = await findCrawl(session, ref);
+    const destination = await destinationOf(options.out, options.format);
+    const first = await client.startExport(crawl.id, { format: options.format, since_run: options.sinceRun });
+    const stop = stopSignal();
+    note(
+      `Exporting the crawl ${crawl.id}${first.pages > 0 ? `, carrying on after ${count(first.pages, 'page')}` : ''}`,
+    );
+    if (crawl.finished_at === null) note(`The crawl is ${crawl.status}, so this has only what it has fetched so far.`);
+    const show = createProgressLine();
+    const job: Job<Export> = {
+      first,
+      read: () => client.getExport(crawl.id, first.id),
+      isBusy: ({ status }) => status === 'running',
+      show: ({ pages }) => show(`${count(pages)} exported`, pages - first.pages),
+      fetching: false,
+    };
+    const last = await watchJob(session, job, stop);
+    if (last.status === 'failed') throw new GossamerError('storage', `The export failed: ${last.message}`);
+    try {
+      stop.throwIfAborted();
+      await save(download(client, last, stop), destination);
+    } catch (error) {
+      if (!stop.aborted) throw error;
+      note('Stopped. Run the same command to carry on.');
+      process.exitCode = stop.reason;
+      return;
+    }
+    const { download_url: _, ...shown } = last;
+    const { path } = destination;
+    await print(options.json ? toJson({ ...shown, path }) : `Exported ${count(last.pages, 'page')} to ${path}`);
+  });
+}

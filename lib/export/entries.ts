@@ -1,0 +1,73 @@
+/** Which pages an export has, and their archived records. */
+import type { Backend } from '../backend/backend.ts';
+import type { Table } from '../backend/table.ts';
+import { pageView } from '../crawl/page-view.ts';
+import type { ChangeKind } from '../model.ts';
+import type { StoredContent } from '../store/batches.ts';
+import { readWholeBlob } from '../store/blobs.ts';
+import { walkChanges } from '../store/history.ts';
+import { addressOf } from '../store/keys.ts';
+import { type PageRow, readPages, walkCrawlPages } from '../store/pages.ts';
+import type { Entry, Format } from './formats/format.ts';
+import type { Progress } from './records.ts';
+
+const ROWS_A_QUERY = 500;
+/** Neighbouring rows have their records in different batches, so each is a request of its own. */
+const READS_AT_ONCE = 32;
+const BYTES_AT_ONCE = 4 * 1024 * 1024;
+
+/** A page that was looked at. Only one that is to be exported has a `row`. */
+type Seen = { url: string; row?: PageRow; change?: ChangeKind; content?: StoredContent };
+
+const isExported = ({ content, gone, reason }: PageRow): boolean =>
+  content !== undefined && !content.expired && !gone && reason !== 'excluded' && reason !== 'out_of_scope';
+
+async function* allPages(table: Table, { crawlId, afterPage, sinceRun }: Progress): AsyncGenerator<Seen> {
+  const change = sinceRun === undefined ? undefined : 'added';
+  for await (const row of walkCrawlPages(table, crawlId, { afterPage, step: ROWS_A_QUERY })) {
+    yield isExported(row) ? { url: row.url, row, change, content: row.content } : { url: row.url };
+  }
+}
+
+async function* inGroups<T>(items: AsyncIterable<T>, bytesOf: (item: T) => number): AsyncGenerator<T[]> {
+  let group: T[] = [];
+  let bytes = 0;
+  for await (const item of items) {
+    bytes += bytesOf(item);
+    if (group.push(item) < READS_AT_ONCE && bytes < BYTES_AT_ONCE) continue;
+    yield group;
+    [group, bytes] = [[], 0];
+  }
+  if (group.length > 0) yield group;
+}
+
+async function* changedPages(table: Table, { crawlId, afterPage }: Progress, sinceRun: number): AsyncGenerator<Seen> {
+  for await (const group of inGroups(walkChanges(table, crawlId, sinceRun, afterPage), () => 0)) {
+    const changed = group.filter(({ change }) => change).map(({ url }) => addressOf(url));
+    const rows = await readPages(table, crawlId, changed);
+    for (const { url, change } of group) {
+      const row = change && rows.shift();
+      yield { url, row, change, content: change === 'removed' ? undefined : row?.content };
+    }
+  }
+}
+
+/** Every page after the cursor, with an `entry` or not, so that the caller can stop in a long stretch without any. */
+export async function* walkEntries(
+  { table, blobs }: Backend,
+  progress: Progress,
+  { reads }: Format,
+): AsyncGenerator<{ url: string; entry?: Entry }> {
+  async function read({ url, row, change, content }: Seen): Promise<{ url: string; entry?: Entry }> {
+    if (!row) return { url };
+    const entry = { page: pageView(row), change };
+    if (!content) return { url, entry };
+    const [offset, length] = content[reads];
+    const record = await readWholeBlob(blobs, content.blob, { offset, length });
+    return { url, entry: { ...entry, content: { hash: content.hash, record } } };
+  }
+  const pages = progress.sinceRun ? changedPages(table, progress, progress.sinceRun) : allPages(table, progress);
+  for await (const group of inGroups(pages, ({ content }) => content?.[reads][1] ?? 0)) {
+    yield* await Promise.all(group.map(read));
+  }
+}

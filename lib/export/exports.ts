@@ -1,0 +1,97 @@
+/** Starting an export, and asking after it. */
+import type { Table } from '../backend/table.ts';
+import { GossamerError } from '../errors.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import { startTask } from '../jobs/tasks.ts';
+import { type Export, type ExportFormat, isoTime } from '../model.ts';
+import { findCrawl, newCrawlId } from '../store/crawl-refs.ts';
+import type { CrawlRecord } from '../store/crawls.ts';
+import { linkTo } from './download.ts';
+import { NO_PARTS } from './parts.ts';
+import {
+  type ExportTask,
+  entryKey,
+  exportSubject,
+  KEEP_MS,
+  listExportIds,
+  type Progress,
+  readExport,
+  type Sizes,
+} from './records.ts';
+
+const SIZES: Sizes = { rowsAStep: 50_000, partBytes: 8 * 1024 * 1024 };
+const RECENT_EXPORTS = 10;
+
+export type ExportRequest = { format: ExportFormat; sinceRun?: number };
+
+function viewOf(id: string, { state, createdAt, finishedAt }: ExportTask): Export {
+  const ended = state.failure === undefined ? 'completed' : 'failed';
+  return {
+    id,
+    crawl_id: state.crawlId,
+    format: state.format,
+    since_run: state.sinceRun ?? null,
+    status: finishedAt === undefined ? 'running' : ended,
+    message: state.failure ?? null,
+    pages: state.pages,
+    bytes: state.file.bytes,
+    created_at: new Date(createdAt).toISOString(),
+    finished_at: isoTime(finishedAt),
+    expires_at: isoTime(finishedAt && finishedAt + KEEP_MS),
+    download_url: null,
+  };
+}
+
+/** So that a command that was killed and is typed again carries on, and a repeated request starts no second job. */
+async function findRunning(
+  table: Table,
+  crawl: CrawlRecord,
+  { format, sinceRun }: ExportRequest,
+): Promise<Export | undefined> {
+  if (crawl.finishedAt === undefined) return undefined;
+  for (const id of await listExportIds(table, crawl.id, RECENT_EXPORTS)) {
+    const task = await readExport(table, id);
+    if (!task || task.finishedAt !== undefined || task.state.crawlFinishedAt !== crawl.finishedAt) continue;
+    if (task.state.format === format && task.state.sinceRun === sinceRun) return viewOf(id, task);
+  }
+  return undefined;
+}
+
+export async function startExport(
+  runtime: Runtime,
+  ref: string,
+  request: ExportRequest,
+  sizes: Sizes = SIZES,
+): Promise<Export> {
+  const { table } = runtime.backend;
+  const crawl = await findCrawl(table, ref);
+  if ((request.sinceRun ?? 0) > crawl.run) {
+    throw new GossamerError(
+      'invalid',
+      `since_run must be from 0 to ${crawl.run}, the crawl's latest run, not ${request.sinceRun}`,
+    );
+  }
+  const running = await findRunning(table, crawl, request);
+  if (running) return running;
+
+  const id = newCrawlId(runtime.clock.now(), runtime.token());
+  const source = { crawlId: crawl.id, run: crawl.run, crawlFinishedAt: crawl.finishedAt };
+  const start = { phase: 'pages', pages: 0, file: NO_PARTS, directory: NO_PARTS, moved: 0 } as const;
+  const state: Progress = { ...request, ...source, ...start, sizes, secret: runtime.token() + runtime.token() };
+  await table.put(entryKey(crawl.id, id));
+  return viewOf(id, await startTask(runtime, exportSubject(id), state));
+}
+
+/** `baseUrl` is where the caller reaches the API. */
+export async function getExport(runtime: Runtime, ref: string, id: string, baseUrl: string): Promise<Export> {
+  const { table } = runtime.backend;
+  const crawl = await findCrawl(table, ref);
+  const task = await readExport(table, id);
+  const expiresAt = (task?.finishedAt ?? Infinity) + KEEP_MS;
+  if (task?.state.crawlId !== crawl.id || runtime.clock.now() >= expiresAt) {
+    const kept = `An export is kept for ${KEEP_MS / 3_600_000} hours: start another.`;
+    throw new GossamerError('not_found', `Crawl ${crawl.id} has no export ${JSON.stringify(id)}. ${kept}`);
+  }
+  const view = viewOf(id, task);
+  return view.status === 'completed' ? { ...view, download_url: await linkTo(runtime, id, task, baseUrl) } : view;
+}

@@ -1,0 +1,36 @@
+import type { ChangeKind, Page } from '../../model.ts';
+import type { PageText } from '../../store/batches.ts';
+import { parseJsonRecord } from '../../store/warc.ts';
+
+export interface Entry {
+  page: Page;
+  /** Only in an export of changes. */
+  change?: ChangeKind;
+  /** Missing for a removed page. `record` is the archived one that the format `reads`, still compressed. */
+  content?: { hash: string; record: Buffer };
+}
+
+export interface About {
+  crawlId: string;
+  run: number;
+  sinceRun?: number;
+  createdAt: number;
+}
+
+/** A file is its head, its entries' bodies, their lines of the directory and its end. Each is made by itself. */
+export interface Format {
+  extension: string;
+  contentType: string;
+  reads: 'text' | 'response';
+  head?(about: About): Buffer;
+  /** `offset` is where the body starts in the file. */
+  entry(entry: Entry, offset: number, about: About): { body: Buffer; directory?: Buffer };
+  end?(totals: { entries: number; directoryOffset: number; directoryBytes: number }): Buffer;
+}
+
+export type Row = Page & { change?: ChangeKind } & Record<'content_hash' | 'text' | 'markdown', string | null>;
+
+export function rowOf({ page, change, content }: Entry): Row {
+  const { text = null, markdown = null } = content ? parseJsonRecord<PageText>(content.record) : {};
+  return { ...page, change, content_hash: content?.hash ?? null, text, markdown };
+}

@@ -1,0 +1,16 @@
+import type { Join } from '../../backend/blobs.ts';
+import type { ExportFormat } from '../../model.ts';
+import type { Progress } from '../records.ts';
+import { csv } from './csv.ts';
+import type { Format } from './format.ts';
+import { jsonl } from './jsonl.ts';
+import { markdown } from './markdown.ts';
+import { warc } from './warc.ts';
+
+export const FORMATS: Record<ExportFormat, Format> = { jsonl, csv, warc, markdown };
+
+export function downloadHeaders({ crawlId, run, sinceRun, format }: Progress): Join['headers'] {
+  const { extension, contentType } = FORMATS[format];
+  const name = `${crawlId}-run-${run}${sinceRun === undefined ? '' : `-since-${sinceRun}`}.${extension}`;
+  return { 'content-type': contentType, 'content-disposition': `attachment; filename="${name}"` };
+}
