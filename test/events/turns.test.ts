@@ -20,7 +20,12 @@ async function setUp(statusOf: (n: number, nth: number) => number = () => 204) {
   const backend = openEmbeddedBackend(scratchFolder());
   onTestFinished(backend.close);
   let now = Date.UTC(2030, 0, 1);
-  const clock = { now: () => now, sleep: async (ms) => void (now += ms) };
+  const clock = {
+    now: () => now,
+    sleep: async (ms) => {
+      now += ms;
+    },
+  };
   const runtime = { ...createRuntime({ backend, timing: EMBEDDED_TIMING, log: { info() {}, warn() {} } }), clock };
   const { signal } = new AbortController();
   const newTurn = () => ({ memo: {}, ending: signal, abandoned: signal, listen() {}, assertHeld() {}, saveMemo() {} });

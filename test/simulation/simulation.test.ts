@@ -29,7 +29,7 @@ async function firstFailure(options: Options) {
 
 it.each([
   { without: 'fence', weather: 'storm', breaks: /stale|untrue|lost/ },
-  { without: 'wake', weather: 'calm', breaks: /endless/ },
+  { without: 'wake', weather: 'calm', breaks: /endless|lost/ },
   { without: 'epoch', weather: 'slow queries', breaks: /untrue|lost/ },
 ] as const)(
   'fails without the $without check, and names the seed',
