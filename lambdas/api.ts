@@ -1,27 +1,11 @@
 import type { APIGatewayProxyEvent } from 'aws-lambda';
-import { LRUCache } from 'lru-cache';
-import { createApp } from '../lib/api/app.ts';
-import { readSecret } from '../lib/backend/aws/secret.ts';
-import { hideInLogs } from '../lib/jobs/log-entries.ts';
-import { operatorFromEnv } from '../lib/operator.ts';
+import { app } from './support/app.ts';
 import { basePathOf, toRequest, toResult } from './support/gateway.ts';
-import { logged, runtime } from './support/runtime.ts';
-
-/** How long a warm function goes on accepting a key that was replaced. */
-const KEY_CACHE_MS = 300_000;
-
-const keyArn = process.env.GOSSAMER_API_KEY_SECRET;
-if (!keyArn) throw new Error('The environment variable GOSSAMER_API_KEY_SECRET is not set. Set it on this function.');
-
-const secrets = new LRUCache<string, string>({
-  max: 1,
-  ttl: KEY_CACHE_MS,
-  fetchMethod: (arn) => readSecret(arn).then(hideInLogs),
-});
-
-const app = createApp({ runtime, operator: operatorFromEnv(process.env), apiKey: () => secrets.forceFetch(keyArn) });
+import { logged } from './support/runtime.ts';
 
 export const handler = logged(async (event: APIGatewayProxyEvent) => {
   const request = toRequest(event);
-  return toResult(await app.fetch(request, { basePath: basePathOf(event) }), request);
+  // A path that is spelt oddly may lead here to the streamed route. Its one event then goes as a whole answer.
+  const endStreams = AbortSignal.abort();
+  return toResult(await app.fetch(request, { basePath: basePathOf(event), endStreams }), request);
 });

@@ -1,3 +1,5 @@
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { gzipSync } from 'node:zlib';
 import type { APIGatewayProxyEvent, APIGatewayProxyResult } from 'aws-lambda';
 
@@ -40,6 +42,17 @@ export async function toResult(response: Response, request: Request): Promise<AP
   const multiValueHeaders: Record<string, string[]> = {};
   for (const [name, value] of headers) multiValueHeaders[name] = [...(multiValueHeaders[name] ?? []), value];
   return { statusCode: response.status, multiValueHeaders, body: body.toString('base64'), isBase64Encoded: true };
+}
+
+/** Sends the status and headers as the prelude that API Gateway expects, then the body as it comes. */
+export async function streamResult({ status, headers, body }: Response, output: Writable): Promise<void> {
+  const stream = awslambda.HttpResponseStream.from(output, {
+    statusCode: status,
+    headers: Object.fromEntries(headers),
+  });
+  // The prelude goes with the first write, which an answer with no body would never make.
+  stream.write('');
+  await pipeline(body ?? [], stream);
 }
 
 function pairsOf(values: Record<string, string[] | undefined> | null): [string, string][] {

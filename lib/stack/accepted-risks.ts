@@ -35,7 +35,7 @@ const RISKS: Record<string, Record<string, string>> = {
   'Scheduler/TickRole': { IAM5: 'The wildcard covers the versions of the one function that the schedule invokes.' },
   'Renderer/Function': FUNCTION.Function,
   ...Object.fromEntries(
-    ['Fetcher', 'Indexer', 'Scheduler', 'Api'].flatMap((name) =>
+    ['Fetcher', 'Indexer', 'Scheduler', 'Api', 'Progress'].flatMap((name) =>
       Object.entries(FUNCTION).map(([part, reasons]) => [`${name}/${part}`, reasons]),
     ),
   ),

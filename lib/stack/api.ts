@@ -1,5 +1,5 @@
 import { Duration, Stack } from 'aws-cdk-lib';
-import { EndpointType, LambdaRestApi } from 'aws-cdk-lib/aws-apigateway';
+import { EndpointType, type IResource, LambdaRestApi } from 'aws-cdk-lib/aws-apigateway';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
 import { operatorToEnv } from '../operator.ts';
@@ -12,6 +12,8 @@ const STAGE = 'live';
 /** The HTTP API. Its function checks the key, as `serve` does: API Gateway's own keys are for metering, not access. */
 export class Api extends Construct {
   readonly function: BundledFunction;
+  /** `/api/v1/crawls/{id}`, under which a route can be given to another function. */
+  readonly crawlResource: IResource;
   readonly gateway: LambdaRestApi;
   readonly key: Secret;
   /** With the stage, and no slash at the end. */
@@ -46,6 +48,7 @@ export class Api extends Construct {
       // CloudWatch knows an API by its name alone, so two of one name would share their metrics.
       restApiName: settings.deployment,
       handler: this.function,
+      proxy: false,
       integrationOptions: { allowTestInvoke: false },
       endpointTypes: [EndpointType.REGIONAL],
       // Only the first type in Accept is matched against these, so any narrower list would garble raw pages.
@@ -54,9 +57,22 @@ export class Api extends Construct {
       cloudWatchRole: false,
       deployOptions: { stageName: STAGE, throttlingRateLimit: 100, throttlingBurstLimit: 200 },
     });
+    this.crawlResource = addRoutes(this.gateway.root);
     this.gateway.node.tryRemoveChild('Endpoint');
     const { restApiId, deploymentStage } = this.gateway;
     this.url = `https://${restApiId}.execute-api.${region}.${urlSuffix}/${deploymentStage.stageName}`;
     this.keyCommand = `aws secretsmanager get-secret-value --region ${region} --secret-id ${this.key.secretArn} --query SecretString --output text`;
   }
+}
+
+/** Each path on the way to a crawl gets a method and a proxy, so that none depends on a fall back to the root's. */
+function addRoutes(root: IResource): IResource {
+  const api = root.addResource('api');
+  const version = api.addResource('v1');
+  const crawls = version.addResource('crawls');
+  const crawl = crawls.addResource('{id}');
+  // The root gets its method with its proxy. `crawls` can have no proxy beside `{id}`, and needs none.
+  for (const resource of [root, api, version, crawl]) resource.addProxy();
+  for (const resource of [api, version, crawls, crawl]) resource.addMethod('ANY');
+  return crawl;
 }

@@ -4,6 +4,7 @@ import { Api } from './api.ts';
 import { Archive } from './archive.ts';
 import { FETCHER_TIMEOUT, Fetcher } from './fetcher.ts';
 import { INDEXER_TIMEOUT, Indexer } from './indexer.ts';
+import { Progress } from './progress.ts';
 import type { GossamerProps } from './props.ts';
 import { Renderer } from './renderer.ts';
 import { Scheduler } from './scheduler.ts';
@@ -25,6 +26,7 @@ export class Gossamer extends Construct {
   readonly indexer: Indexer;
   readonly scheduler: Scheduler;
   readonly api: Api;
+  readonly progress: Progress;
   readonly alarms: Alarms;
   readonly dashboard: Dashboard;
 
@@ -50,6 +52,7 @@ export class Gossamer extends Construct {
     this.indexer = new Indexer(this, 'Indexer', stores, settings);
     this.scheduler = new Scheduler(this, 'Scheduler', stores, settings);
     this.api = new Api(this, 'Api', stores, settings);
+    this.progress = new Progress(this, 'Progress', stores, settings, this.api);
 
     const functions = {
       Fetcher: this.fetcher.function,
@@ -57,6 +60,7 @@ export class Gossamer extends Construct {
       Indexer: this.indexer.function,
       Scheduler: this.scheduler.function,
       Api: this.api.function,
+      Progress: this.progress.function,
     };
     const watched = { settings, stores, functions, api: this.api };
     this.alarms = new Alarms(this, 'Alarms', watched);

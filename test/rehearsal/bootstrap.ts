@@ -1,6 +1,8 @@
 // The main module of a function's process: it does what Lambda's runtime client does, over IPC.
 // The process may read no other file of the project.
 import { join } from 'node:path';
+import { Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 
 export interface Invocation {
@@ -13,7 +15,35 @@ export interface Invocation {
 /** The answer to an invocation, and first of all to being started. */
 export type Outcome = { payload: string } | { error: string };
 
+/** What a streaming handler wrote, in base64. */
+export type Written = { chunk: string };
+
 type Handler = (event: unknown, context: object) => Promise<unknown>;
+type StreamingHandler = (event: unknown, output: Writable, context: object) => unknown;
+
+const preludes = new WeakMap<Writable, string>();
+
+function streamifyResponse(handler: StreamingHandler): Handler {
+  return async (event, context) => {
+    const output = new Writable({
+      write(bytes: Buffer, _, done) {
+        // As in Lambda's own runtime, the prelude is lost if nothing is ever written.
+        const chunk = Buffer.concat([Buffer.from(preludes.get(output) ?? ''), bytes]).toString('base64');
+        preludes.delete(output);
+        process.send?.({ chunk } satisfies Written, done);
+      },
+    });
+    await handler(event, output, context);
+    await finished(output);
+  };
+}
+
+function withPrelude(output: Writable, prelude: object): Writable {
+  preludes.set(output, JSON.stringify(prelude) + '\0'.repeat(8));
+  return output;
+}
+
+Object.assign(globalThis, { awslambda: { streamifyResponse, HttpResponseStream: { from: withPrelude } } });
 
 const { env } = process;
 

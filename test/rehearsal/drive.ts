@@ -5,6 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { expect } from 'vitest';
+import { exported, jsonRows } from '../support/exports.ts';
 import { receiver } from '../support/receiver.ts';
 import { html } from '../support/site.ts';
 import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
@@ -94,11 +95,57 @@ export const STEPS: Step[] = [
       const compacted = stack.logged(new RegExp(`Compacted a file.*${id}`));
       await api.recrawlCrawl(id);
       await compacted;
-      const removed = stack.logged(new RegExp(`Removed a deleted crawl.*${id}`));
+      const freed = stack.logged(new RegExp(`Freed a deleted crawl.*${id}`));
       await api.deleteCrawl(id);
       expect((await api.search({ q: 'moult' })).total).toBe(0);
-      await removed;
-      expect((await api.search({ q: 'moult' })).total).toBe(0);
+      await freed;
+    },
+  ],
+  [
+    'streams progress through the gateway as it happens, in streams that end and are taken up again',
+    async (stack) => {
+      const site = await stack.site({ '/': PAGE });
+      await stack.api.pauseAll();
+      const { id } = await stack.start(site.url);
+      const events = (headers: object): Promise<Response> =>
+        fetch(`${stack.url}/api/v1/crawls/${id}/events`, { headers: { 'x-api-key': stack.apiKey, ...headers } });
+      expect((await events({ 'x-api-key': 'wrong' })).status).toBe(401);
+      expect(await (await events({})).text()).toMatch(/^event: progress\nid: 1\.1\n(?!.*event: done)/s);
+
+      let text = '';
+      for await (const chunk of (await events({ 'last-event-id': '1.1' })).body ?? []) {
+        if (text === '') await stack.api.cancelCrawl(id).then(() => stack.api.resumeAll());
+        text += Buffer.from(chunk);
+      }
+      // The crawl was cancelled only once its first event had come, and the same stream told of that.
+      expect(text).toMatch(/^event: progress\nid: 1\.2\n.*"status":"running".*"status":"cancelled"/s);
+      expect((await Array.fromAsync(stack.api.followCrawl(id))).at(-1)?.finished_at).not.toBeNull();
+      expect((await events({ 'last-event-id': '1.done' })).status).toBe(204);
+    },
+  ],
+  [
+    'changes the settings of a crawl, crawls it again, and tells what changed',
+    async (stack) => {
+      const { api } = stack;
+      const site = await stack.site({
+        '/': () => (site.hits('/') > 1 ? html('Silk', '<p>Moths spin silk.</p>') : PAGE),
+      });
+      const first = await stack.crawl(site.url);
+      const name = `crawl-${randomUUID()}`;
+      expect(await api.updateCrawl(first.id, { name, keep_days: 30 })).toMatchObject({ name, crawl_delay_ms: 0 });
+      expect((await stack.finish(await api.recrawlCrawl(name))).run).toBe(2);
+      const [{ id, change } = { id: '', change: '' }] = (await api.listChanges(name)).items;
+      expect(change).toBe('changed');
+      expect((await api.listVersions(name, id)).items).toHaveLength(2);
+      expect((await api.diffVersions(name, id)).diff).toMatch(/^-Spiders.*^\+Moths/ms);
+    },
+  ],
+  [
+    'exports a crawl to a link that needs no key',
+    async (stack) => {
+      const site = await stack.site({ '/': PAGE });
+      const { bytes } = await exported(stack.api, (await stack.crawl(site.url)).id, { format: 'jsonl' });
+      expect(jsonRows(bytes)).toMatchObject([{ title: 'Silk', text: 'Spiders spin silk.' }]);
     },
   ],
   [

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import type { Invocation, Outcome } from './bootstrap.ts';
+import type { Invocation, Outcome, Written } from './bootstrap.ts';
 
 /** Lambda's limits on starting, and on an event or an answer. */
 const INIT_TIMEOUT_MS = 10_000;
@@ -34,8 +34,8 @@ export interface FunctionPool extends AsyncDisposable {
   readonly spec: FunctionSpec;
   /** Starts a first process, and throws if the code does not load. */
   warmUp(): Promise<void>;
-  /** Throws if the handler throws, dies or runs out of time. */
-  invoke(event: unknown): Promise<unknown>;
+  /** Throws if the handler throws, dies or runs out of time. `onChunk` gets what a streaming handler writes. */
+  invoke(event: unknown, onChunk?: (chunk: Buffer) => void): Promise<unknown>;
 }
 
 /**
@@ -106,12 +106,12 @@ export function createFunctionPool(spec: FunctionSpec): FunctionPool {
   return {
     spec,
     warmUp: async () => release(await take()),
-    async invoke(event) {
+    async invoke(event, onChunk) {
       checkSize('event', JSON.stringify(event));
       const child = await take();
       const deadline = Date.now() + spec.timeoutMs;
       child.send({ event, requestId: randomUUID(), functionArn: spec.arn, deadline } satisfies Invocation);
-      const outcome = await outcomeOf(child, spec.timeoutMs);
+      const outcome = await outcomeOf(child, spec.timeoutMs, onChunk);
       release(child);
       if ('error' in outcome) throw new Error(outcome.error);
       checkSize('answer', outcome.payload);
@@ -126,20 +126,22 @@ export function createFunctionPool(spec: FunctionSpec): FunctionPool {
   };
 }
 
-function outcomeOf(child: ChildProcess, timeoutMs: number): Promise<Outcome> {
+function outcomeOf(child: ChildProcess, timeoutMs: number, onChunk?: (chunk: Buffer) => void): Promise<Outcome> {
   return new Promise((resolve) => {
     const settle = (outcome: Outcome): void => {
       clearTimeout(timer);
-      child.off('message', settle).off('close', died);
+      child.off('message', heard).off('close', died);
       resolve(outcome);
     };
+    const heard = (message: Outcome | Written): void =>
+      'chunk' in message ? onChunk?.(Buffer.from(message.chunk, 'base64')) : settle(message);
     const died = (code: number | null, signal: string | null): void =>
       settle({ error: `its process ended with ${signal ?? `code ${code}`}` });
     const timer = setTimeout(() => {
       child.kill('SIGKILL');
       settle({ error: `timed out after ${timeoutMs / 1000} s` });
     }, timeoutMs);
-    child.on('message', settle).on('close', died);
+    child.on('message', heard).on('close', died);
   });
 }
 

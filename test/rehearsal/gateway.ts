@@ -6,6 +6,7 @@ import { messageOf } from '../../lib/errors.ts';
 import { MAX_PAYLOAD_BYTES } from './function-pool.ts';
 import { type Answer, json, type Responder } from './http.ts';
 import { matchRoute, type RestApi } from './routes.ts';
+import { headersOf, streamAnswer } from './streams.ts';
 
 /** Answers as API Gateway does for a REST API of Lambda proxies, its odd refusals included. */
 export function createGateway(api: RestApi, onLog: (line: string) => void): Responder {
@@ -53,6 +54,10 @@ export function createGateway(api: RestApi, onLog: (line: string) => void): Resp
       },
     };
     if (Buffer.byteLength(JSON.stringify(event)) > MAX_PAYLOAD_BYTES) return json(413, { message: 'Request Too Long' });
+    if (match.route.streams) {
+      const onBreak = (error: Error): void => onLog(`${method} ${path}: ${error.message}`);
+      return streamAnswer(match.route, event, onBreak).catch((error) => fail(500, messageOf(error)));
+    }
     const answered = new AbortController();
     // The function runs on when the gateway has given up.
     return Promise.race([
@@ -96,13 +101,9 @@ function toAnswer(result: APIGatewayProxyResult | null, acceptsBinary: boolean):
   if (!result || !Number.isInteger(result.statusCode) || typeof (result.body ?? '') !== 'string') {
     throw new Error('malformed Lambda proxy response');
   }
-  const given = Object.entries({ ...result.headers, ...result.multiValueHeaders });
-  const headers = given
-    .filter(([name]) => name.toLowerCase() !== 'content-length')
-    .map(([name, value]) => [name, [value].flat().map(String)]);
   return {
     status: result.statusCode,
-    headers: Object.fromEntries(headers),
+    headers: headersOf(result),
     body: Buffer.from(result.body ?? '', result.isBase64Encoded && acceptsBinary ? 'base64' : 'utf8'),
   };
 }

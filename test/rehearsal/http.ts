@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline, type Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { GossamerError, messageOf } from '../../lib/errors.ts';
 
@@ -8,6 +9,8 @@ export interface Answer {
   status: number;
   headers: OutgoingHttpHeaders;
   body: Buffer | string;
+  /** In place of the body: it is sent as it comes. */
+  stream?: Readable;
 }
 
 /** In place of an answer, the connection is cut. */
@@ -29,6 +32,7 @@ export async function listen(port: number, respond: Responder): Promise<Listener
     try {
       const answer = await respond(request, await buffer(request));
       if (answer === HANG_UP) response.destroy();
+      else if (answer.stream) pipeline(answer.stream, response.writeHead(answer.status, answer.headers), () => {});
       else response.writeHead(answer.status, answer.headers).end(answer.body);
     } catch (error) {
       response.writeHead(500).end(messageOf(error));

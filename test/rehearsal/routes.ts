@@ -13,6 +13,7 @@ export interface Route {
   resource: string;
   target: FunctionPool;
   timeoutMs: number;
+  streams: boolean;
 }
 
 /** A deployed REST API. */
@@ -30,7 +31,7 @@ interface MethodProperties {
   ResourceId: string;
   AuthorizationType?: string;
   ApiKeyRequired?: boolean;
-  Integration: { Type: string; Uri?: string; TimeoutInMillis?: number };
+  Integration: { Type: string; Uri?: string; TimeoutInMillis?: number; ResponseTransferMode?: string };
 }
 
 interface PermissionProperties {
@@ -69,8 +70,12 @@ export function readRestApi(deployment: Deployment, functions: Functions): RestA
     if (Type !== 'AWS_PROXY' || method.ApiKeyRequired || (method.AuthorizationType ?? 'NONE') !== 'NONE') {
       throw miswired(`${id} is not an open Lambda proxy, and no other method is supported`);
     }
-    const target = functions.find(/\/functions\/(.+)\/invocations$/.exec(Uri)?.[1] ?? Uri, id);
-    return { method: method.HttpMethod, resource: method.ResourceId || '/', target, timeoutMs };
+    const streams = method.Integration.ResponseTransferMode === 'STREAM';
+    const call = streams
+      ? /2021-11-15\/functions\/(.+)\/response-streaming-invocations$/
+      : /\/functions\/(.+)\/invocations$/;
+    const target = functions.find(call.exec(Uri)?.[1] ?? Uri, id);
+    return { method: method.HttpMethod, resource: method.ResourceId || '/', target, timeoutMs, streams };
   });
   const permissions = each('AWS::Lambda::Permission', (permission: PermissionProperties, id) => ({
     target: functions.find(permission.FunctionName, id),

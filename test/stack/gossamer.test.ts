@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { MAX_RECEIVES } from '../../lib/backend/queue.ts';
 import { actionsOf, functionOf, propertiesOf, synth } from './synth.ts';
 
-const FUNCTIONS = ['Fetcher', 'Renderer', 'Indexer', 'Scheduler', 'Api'];
+const FUNCTIONS = ['Fetcher', 'Renderer', 'Indexer', 'Scheduler', 'Api', 'Progress'];
 const template = synth();
 const idOf = (prefix) => ({ 'Fn::GetAtt': [expect.stringMatching(`^Gossamer${prefix}`), 'Arn'] });
 
@@ -174,6 +174,15 @@ describe('the API', () => {
       BinaryMediaTypes: ['*/*'],
     });
     expect(functionOf(template, 'Api').Timeout).toBeLessThan(29);
+  });
+
+  it('streams one route, from a function that can only read and that ends before the gateway gives up', () => {
+    const integrations = propertiesOf(template, 'AWS::ApiGateway::Method').map((method) => method.Integration);
+    const [streamed, ...others] = integrations.filter((each) => each.ResponseTransferMode === 'STREAM');
+    expect(others).toEqual([]);
+    expect(JSON.stringify(streamed.Uri)).toMatch(/GossamerProgress.*response-streaming-invocations/);
+    expect(functionOf(template, 'Progress').Timeout * 1000).toBeLessThan(streamed.TimeoutInMillis);
+    expect(actionsOf(template, 'Progress').filter((action) => !/^logs:|Get|Query|List/.test(action))).toEqual([]);
   });
 
   it('is throttled', () => {

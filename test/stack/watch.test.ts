@@ -12,7 +12,7 @@ const forCloudWatch = ({ Statement }) =>
   Statement.filter(({ Principal }) => Principal.Service === 'cloudwatch.amazonaws.com');
 
 it('reads every metric of ours, under the namespace and the dimension that the functions are given', () => {
-  for (const part of ['Fetcher', 'Renderer', 'Indexer', 'Scheduler', 'Api']) {
+  for (const part of ['Fetcher', 'Renderer', 'Indexer', 'Scheduler', 'Api', 'Progress']) {
     const { POWERTOOLS_METRICS_NAMESPACE, GOSSAMER_DEPLOYMENT } = functionOf(template, part).Environment.Variables;
     const sent = Object.keys(METRICS).map((name) => ({
       namespace: POWERTOOLS_METRICS_NAMESPACE,

@@ -13,7 +13,7 @@ export interface Watched {
   settings: Settings;
   stores: Stores;
   api: Api;
-  functions: Record<'Fetcher' | 'Renderer' | 'Indexer' | 'Scheduler' | 'Api', BundledFunction>;
+  functions: Record<'Fetcher' | 'Renderer' | 'Indexer' | 'Scheduler' | 'Api' | 'Progress', BundledFunction>;
 }
 
 export const PERIOD = Duration.minutes(5);
