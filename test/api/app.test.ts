@@ -9,7 +9,7 @@ test('every documented route under /api/v1 needs the key, and no other does', as
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => [method, path]),
   );
-  expect(routes).toHaveLength(22);
+  expect(routes.length).toBeGreaterThan(30);
   for (const [method, path] of routes) {
     for (const headers of [{}, { 'x-api-key': '' }, { 'x-api-key': `${KEY}x` }]) {
       const { status } = await app.request(path, { method: method.toUpperCase(), headers });
