@@ -2,15 +2,14 @@
  * A deleted crawl's turn sweeps away all that it had. A worker that has not yet seen the tombstone may write behind
  * that sweep, so there is another once every such turn is over, and only then does the tombstone go.
  */
-import { MAX_BLOB_KEYS_PER_CALL } from '../backend/limits.ts';
 import { forgetEvents } from '../events/forget.ts';
-import { forgetExports } from '../export/forget.ts';
+import { clearFolder, forgetExports } from '../export/forget.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { crawlSubject } from '../jobs/subjects.ts';
 import type { Timing } from '../jobs/timing.ts';
 import type { Turn } from '../jobs/turn.ts';
 import { dropClaimByDigest } from '../store/directory.ts';
-import { dropLease } from '../store/leases.ts';
+import { deleteLease } from '../store/leases.ts';
 import { type IndexRequest, isIndexMarkerOpen, openIndexMarker } from '../store/markers.ts';
 import { noteHosts, sweepHosts, sweepLanes, sweepMarkers, sweepNotes, sweepOwnRows } from '../store/sweep-rows.ts';
 import { dropTombstone, readTombstone, saveProgress, type Tombstone } from '../store/tombstones.ts';
@@ -30,12 +29,6 @@ const begin: Stage = async (runtime, tombstone) => {
   const seeds = (await settingsIfKept(runtime, tombstone))?.seed_urls ?? [];
   await noteHosts(table, tombstone.id, seeds.slice(tombstone.seeded).map(hostOf));
   return true;
-};
-
-const sweepFiles: Stage = async ({ backend: { blobs } }, { id }) => {
-  const { keys, next } = await blobs.list(`crawls/${id}/`, { limit: MAX_BLOB_KEYS_PER_CALL });
-  await blobs.delete(keys);
-  return next === undefined;
 };
 
 function indexRequest({ id, deletedAt }: Tombstone): IndexRequest {
@@ -61,19 +54,23 @@ const STAGES: Stage[] = [
   ({ backend }, { id }) => sweepMarkers(backend.table, id),
   ({ backend }, { id }) => sweepLanes(backend, id),
   ({ backend }, { id, progress }) => sweepHosts(backend.table, id, progress?.after),
-  ({ backend }, { id }) => sweepOwnRows(backend.table, id),
   (runtime, { id }) => forgetEvents(runtime, crawlSubject(id)),
   (runtime, { id }) => forgetExports(runtime, id),
-  sweepFiles,
+  ({ backend }, { id }) => sweepOwnRows(backend.table, id),
+  ({ backend }, { id }) => clearFolder(backend.blobs, `crawls/${id}/`),
   askIndexer,
   awaitIndexer,
 ];
 
-async function finish({ backend: { table }, log }: Runtime, { id, keyDigest }: Tombstone): Promise<void> {
-  if (!(await sweepNotes(table, id))) return;
-  if (keyDigest) await dropClaimByDigest(table, 'idempotency', keyDigest, id);
-  await dropTombstone(table, id);
-  log.info('Removed a deleted crawl', { crawl: id });
+async function endSweep({ backend: { table }, clock, log, timing }: Runtime, tombstone: Tombstone): Promise<void> {
+  const { id, keyDigest, progress } = tombstone;
+  if (progress?.lastSweepAt === undefined) {
+    await saveProgress(table, tombstone, { stage: 0, lastSweepAt: clock.now() + lastSweepDelayMs(timing) });
+    log.info('Freed a deleted crawl', { crawl: id });
+  } else if (await sweepNotes(table, id)) {
+    if (keyDigest) await dropClaimByDigest(table, 'idempotency', keyDigest, id);
+    await dropTombstone(table, id);
+  }
 }
 
 /** Gives when to go on, unless that is at once. */
@@ -81,14 +78,12 @@ async function step(runtime: Runtime, tombstone: Tombstone): Promise<number | un
   const { backend, clock, timing } = runtime;
   const { stage = 0, lastSweepAt } = tombstone.progress ?? {};
   if (lastSweepAt !== undefined && lastSweepAt > clock.now()) return lastSweepAt;
-  const outcome = await STAGES[stage]?.(runtime, tombstone);
+  const outcome = await (STAGES[stage] ?? endSweep)(runtime, tombstone);
   if (outcome === 'wait') return clock.now() + timing.auditMs;
   if (outcome) {
     const place = outcome === true ? { stage: stage + 1 } : { stage, ...outcome };
     await saveProgress(backend.table, tombstone, { ...place, lastSweepAt });
-  } else if (outcome === undefined && lastSweepAt === undefined) {
-    await saveProgress(backend.table, tombstone, { stage: 0, lastSweepAt: clock.now() + lastSweepDelayMs(timing) });
-  } else if (outcome === undefined) await finish(runtime, tombstone);
+  }
   return undefined;
 }
 
@@ -98,7 +93,7 @@ export async function takeDeleteTurn(runtime: Runtime, turn: Turn, id: string): 
   while (!turn.ending.aborted) {
     await turn.listen();
     const tombstone = await readTombstone(table, id);
-    if (!tombstone) return dropLease(table, turn.subject, turn.fence).then(() => undefined);
+    if (!tombstone) return deleteLease(table, turn.subject).then(() => undefined);
     const dueAt = await step(runtime, tombstone);
     if (dueAt !== undefined) return dueAt;
   }

@@ -48,7 +48,11 @@ async function playRound(context: HostContext, lanes: Map<string, Lane>): Promis
   const { runtime, turn, host, pace } = context;
   await turn.listen();
   const round = await readRound(context);
-  if (!round) return undefined;
+  if (!round) {
+    // It may name a crawl that is deleted later.
+    turn.memo.lastJob = undefined;
+    return undefined;
+  }
   const { jobs } = round;
   pace.setLimits(round.limits);
 

@@ -114,11 +114,6 @@ export async function resignalLease(table: Table, seen: Lease, now: number, rese
   return Boolean(await table.update(keyOf(seen.subject), { set }, condition));
 }
 
-/** For a subject that is gone for good. Its holder's release then changes nothing. */
-export async function dropLease(table: Table, subject: string, fence: number): Promise<void> {
-  await table.delete(keyOf(subject), fenced(fence));
-}
-
 /** Only for a subject whose work is gone for good, since a later lease would start its fence anew. */
 export async function deleteLease(table: Table, subject: string): Promise<void> {
   await table.delete(keyOf(subject));

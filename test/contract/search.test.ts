@@ -143,6 +143,18 @@ function writing(open: () => ScratchIndex) {
     expect(await index.search(request('-otter'))).toEqual({ total: 0, hits: [] });
   });
 
+  it('leaves a crawl out of a search, and drops it in steps', async () => {
+    const index = fresh();
+    expect(await index.removeCrawl('c1')).toBe(true);
+    const many = Array.from({ length: 600 }, (_, i) => page(`p${i}`, { text: 'otter', version: i }));
+    const removal = { crawlId: 'c1', pageId: 'gone', version: 9, removed: true } as const;
+    await index.write([...many, removal, page('kept', { crawlId: 'c2', text: 'otter' })]);
+    expect((await index.search(request('otter', { exceptCrawlIds: ['c1'] }))).total).toBe(1);
+    expect((await index.search(request('otter', { exceptCrawlIds: ['c1', 'c2'] }))).total).toBe(0);
+    while (!(await index.removeCrawl('c1')));
+    expect(await found(index, 'otter')).toEqual(['kept']);
+  });
+
   it('keeps the highest version, in whatever order versions come', async () => {
     const index = fresh();
     const version = (n: number, text: string) => page('a', { version: 2 ** 40 + n, text });

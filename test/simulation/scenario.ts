@@ -5,6 +5,7 @@ import type { Faults } from './faults.ts';
 import type { Random } from './random.ts';
 import { createSites, type Sites } from './sites.ts';
 import type { Steering } from './steering.ts';
+import { WEBHOOK } from './webhooks.ts';
 
 /** In calm weather nothing fails, and so nothing may be left for an audit to find. */
 export type Weather = 'calm' | 'slow queries' | 'storm';
@@ -52,8 +53,7 @@ function createSettings(random: Random, sites: Sites, isRelay: boolean): CrawlSe
     ignore_selectors: [],
     schedule: null,
     keep_days: null,
-    webhook_url: null,
-    webhook_secret: null,
+    ...(random.chance(0.8) ? WEBHOOK : { webhook_url: null, webhook_secret: null }),
     webhook_format: 'json',
   };
 }
@@ -73,6 +73,7 @@ export function createScenario(random: Random, chosen?: Weather) {
     'pause',
     'pause all',
     'cancel',
+    'delete',
     'lose the index',
   ]);
   return {

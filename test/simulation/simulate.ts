@@ -1,10 +1,12 @@
 /** Runs the real crawl logic through one seed's history, and throws where a guarantee breaks. */
 import assert from 'node:assert/strict';
 import { createCrawl } from '../../lib/crawl/create.ts';
+import { assertNothingLeft } from './deletion.ts';
 import { assertComplete, assertFewRepeats, assertNothingStale, assertPolite, assertSearchable } from './guarantees.ts';
 import { createRandom } from './random.ts';
 import { createScenario, NO_AUDIT_MS, type Weather } from './scenario.ts';
 import { assertSilent, stepsOf } from './steering.ts';
+import { watchEvents } from './webhooks.ts';
 import { createWorld } from './world.ts';
 
 const STORM_LEASES = 40;
@@ -23,6 +25,8 @@ async function run(seed: number, options: Options) {
   const world = createWorld(random, scenario, options.without);
   const { time, memory, servers, failures, takeovers } = world;
 
+  const events = watchEvents(memory, servers.receiver);
+  const ended = new Map<unknown, () => void>();
   const silences: number[][] = [];
   let clientsAtWork = crawls.length;
   for (const [i, settings] of crawls.entries()) {
@@ -31,11 +35,11 @@ async function run(seed: number, options: Options) {
       const { id } = await world.keepRunning((runtime) => createCrawl(runtime, settings, `key ${i}`));
       for (const step of stepsOf(i === 0 ? steering : 'none', id, world, random, silences))
         await world.keepRunning(step);
+      if (i === 0 && steering === 'delete') ended.set(id, () => assertNothingLeft(memory, id));
       clientsAtWork--;
     });
   }
 
-  const ended = new Map<unknown, () => void>();
   memory.table.watchers.push((before, crawl) => {
     try {
       assertNothingStale(before, crawl);
@@ -60,10 +64,13 @@ async function run(seed: number, options: Options) {
   faults.active = false;
   const quietAt = time.now() + 2 * faults.longestStallMs;
   await time.runUntil(() => failures.length > 0 || time.now() > quietAt);
+  const announcedBy = time.now() + PATIENCE_LEASES * timing.leaseMs;
+  await time.runUntil(() => failures.length > 0 || events.isAnnounced() || time.now() > announcedBy);
 
   if (failures.length > 0) throw failures[0];
   assert.ok(isOver(), 'endless: a crawl or a task did not complete');
   for (const check of ended.values()) check();
+  events.assertAnnounced();
   const delayMs = Math.min(...crawls.map((crawl) => crawl.crawl_delay_ms));
   const concurrency = Math.max(...crawls.map((crawl) => crawl.host_concurrency));
   assertPolite(servers.arrivals, sites, { delayMs, concurrency });

@@ -4,12 +4,14 @@ import { cancelCrawl, pauseCrawl, resumeCrawl, setAllPaused } from '../../lib/cr
 import { GossamerError } from '../../lib/errors.ts';
 import type { Runtime } from '../../lib/jobs/runtime.ts';
 import { getReindex, startReindex } from '../../lib/search/reindex.ts';
+import { deletionSteps, pruningSteps } from './deletion.ts';
+import { exportSteps } from './exports.ts';
 import type { Random } from './random.ts';
 import { recrawlSteps } from './recrawls.ts';
 import type { Arrival } from './servers.ts';
 import type { World } from './world.ts';
 
-export type Steering = 'none' | 'recrawl' | 'pause' | 'pause all' | 'cancel' | 'lose the index';
+export type Steering = 'none' | 'recrawl' | 'pause' | 'pause all' | 'cancel' | 'export' | 'delete' | 'lose the index';
 
 /** One step of a client, which asks again until it gets an answer. */
 export type Step = (runtime: Runtime) => Promise<unknown>;
@@ -26,13 +28,15 @@ export function stepsOf(steering: Steering, id: string, world: World, random: Ra
   let from = 0;
   const steps: Record<Steering, Step[]> = {
     none: [],
-    recrawl: recrawlSteps(id, world, random),
+    export: exportSteps(id, world, random),
+    recrawl: [...recrawlSteps(id, world, random), ...pruningSteps(id, world)],
     pause: [
       wait,
       (runtime) => unlessEnded(pauseCrawl(runtime, id)),
       wait,
       (runtime) => unlessEnded(resumeCrawl(runtime, id)),
     ],
+    delete: [wait, ...deletionSteps(id, world)],
     cancel: [wait, (runtime) => unlessEnded(cancelCrawl(runtime, id))],
     'pause all': [
       wait,

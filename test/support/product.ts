@@ -12,13 +12,14 @@ import type { Backend } from '../../lib/backend/backend.ts';
 import { openEmbeddedBackend } from '../../lib/backend/embedded/open.ts';
 import { runWorkers } from '../../lib/crawl/workers.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { createRuntime, type Log } from '../../lib/jobs/runtime.ts';
+import { createRuntime, type Log, systemClock } from '../../lib/jobs/runtime.ts';
 import { EMBEDDED_TIMING } from '../../lib/jobs/timing.ts';
 import { type Crawl, PAGE_STATUSES, type Page } from '../../lib/model.ts';
 import type { OperatorSettings } from '../../lib/operator.ts';
 import { createResources, startLocalAws } from './local-aws.ts';
 import { describeWithOpenSearch } from './needs.ts';
 import { type Route, type Site, startSite } from './site.ts';
+import { type Stored, storedInFolder, storedOnAws } from './stored.ts';
 
 const WORKERS = 2;
 const POLL_MS = 100;
@@ -59,12 +60,20 @@ export interface Product {
 
 type Cleanups = (() => unknown)[];
 
-type Opened = { backend: Backend } & Pick<Product, 'deleteIndex'>;
+/** What only a test of storage needs. */
+export interface Inside {
+  stored: Stored;
+  /** Moves the clock of the whole suite on, so its tests must run one at a time. */
+  skip(ms: number): void;
+}
+
+type Opened = { backend: Backend; stored: Stored } & Pick<Product, 'deleteIndex'>;
 
 function openEmbedded(cleanups: Cleanups): Opened {
   const folder = mkdtempSync(join(tmpdir(), 'gossamer-'));
   cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
-  return { backend: openEmbeddedBackend(folder), deleteIndex: async () => rmSync(join(folder, 'search.db')) };
+  const deleteIndex = async () => rmSync(join(folder, 'search.db'));
+  return { backend: openEmbeddedBackend(folder), stored: storedInFolder(folder), deleteIndex };
 }
 
 async function openAws(cleanups: Cleanups, searchUrl: string): Promise<Opened> {
@@ -73,7 +82,8 @@ async function openAws(cleanups: Cleanups, searchUrl: string): Promise<Opened> {
   const deleteIndex = async () => void (await fetch(`${searchUrl}/${index}`, { method: 'DELETE' }));
   cleanups.push(aws.stop, deleteIndex);
   const search = { GOSSAMER_SEARCH_ENDPOINT: searchUrl, GOSSAMER_SEARCH_INDEX: index };
-  return { backend: openAwsBackend({ ...aws.env, ...(await createResources(aws)), ...search }), deleteIndex };
+  const env = { ...aws.env, ...(await createResources(aws)), ...search };
+  return { backend: openAwsBackend(env), stored: storedOnAws(aws, env), deleteIndex };
 }
 
 function finished(crawl: Crawl, pages: Page[]): Finished {
@@ -121,12 +131,14 @@ function useProduct(open: (cleanups: Cleanups) => Opened | Promise<Opened>, aske
   const errors: string[] = [];
   const log: Log = { info() {}, warn() {}, error: (what, error) => errors.push(`${what}: ${messageOf(error)}`) };
   let opened: Opened;
+  let skippedMs = 0;
   let app: ReturnType<typeof createApp>;
 
   beforeAll(async () => {
     opened = await open(cleanups);
     const { backend } = opened;
     const runtime = createRuntime({ backend, timing: TIMING, log });
+    runtime.clock = { ...systemClock, now: () => Date.now() + skippedMs };
     const stop = new AbortController();
     const workers = Array.from({ length: WORKERS }, () => runWorkers(runtime, { operator, signal: stop.signal }));
     cleanups.push(backend.close, () => Promise.all([stop.abort(), ...workers]));
@@ -138,22 +150,28 @@ function useProduct(open: (cleanups: Cleanups) => Opened | Promise<Opened>, aske
     expect([...new Set(errors)]).toEqual([]);
   });
   const api = createClient({ baseUrl: 'http://127.0.0.1', apiKey: 'key', fetch: (request) => app.fetch(request) });
-  return productOver(api, cleanups, () => opened.deleteIndex());
+  const inside: Inside = {
+    stored: () => opened.stored(),
+    skip(ms) {
+      skippedMs += ms;
+    },
+  };
+  return [productOver(api, cleanups, () => opened.deleteIndex()), inside] as const;
 }
 
 /** The suite's tests share one product and run side by side, so each needs sites, names and search words of its own. */
 export function describeOnBothBackends(
   name: string,
-  suite: (product: Product) => void,
+  suite: (product: Product, inside: Inside) => void,
   operator: Partial<OperatorSettings> = {},
 ): void {
   const options = { concurrent: HAS_MANY_HOSTS };
   describe(`${name}, embedded`, () => {
     const product = useProduct(openEmbedded, operator);
-    describe('a crawl', options, () => suite(product));
+    describe('a crawl', options, () => suite(...product));
   });
   describeWithOpenSearch(`${name}, on AWS's adapters`, (url) => {
     const product = useProduct((cleanups) => openAws(cleanups, url), operator);
-    describe('a crawl', options, () => suite(product));
+    describe('a crawl', options, () => suite(...product));
   });
 }
