@@ -4,6 +4,7 @@ import type { WebClient, WebResponse } from '../../lib/web/client.ts';
 import type { Random } from './random.ts';
 import type { Sites } from './sites.ts';
 import type { Process, Time } from './time.ts';
+import { createReceiver } from './webhooks.ts';
 
 export const RETRY_AFTER_MS = 20_000;
 
@@ -24,6 +25,7 @@ function response(status: number, body = '', headers: Record<string, string> = {
 
 export function createServers(time: Time, random: Random, sites: Sites) {
   const arrivals: Arrival[] = [];
+  const receiver = createReceiver(random);
 
   function answer(url: string): WebResponse {
     const { hostname, pathname } = new URL(url);
@@ -47,6 +49,7 @@ export function createServers(time: Time, random: Random, sites: Sites) {
     return {
       isPrivate: async () => true,
       close() {},
+      post: receiver.postOf(process),
       async get({ url, onSent, signal }) {
         const startedAt = time.now();
         const aborted = { kind: 'failure', reason: 'aborted', message: 'Aborted.' } as const;
@@ -73,5 +76,5 @@ export function createServers(time: Time, random: Random, sites: Sites) {
     };
   }
 
-  return { arrivals, clientOf };
+  return { arrivals, receiver, clientOf };
 }
