@@ -107,7 +107,11 @@ export function createClient(connection: Connection): Client {
     getReindex: (id) => send(connection, { path: ['reindex', id] }),
     startExport: (crawl, body) => send(connection, { path: ['crawls', crawl, 'exports'], body }),
     getExport: (crawl, id) => send(connection, { path: ['crawls', crawl, 'exports', id] }),
-    download: async (url, signal) => (connection.fetch ?? fetch)(new Request(url, { signal })),
+    async download(url, signal) {
+      // An app's own `fetch` cannot answer for S3.
+      const own = url.startsWith(`${connection.baseUrl}/`) ? connection.fetch : undefined;
+      return (own ?? fetch)(new Request(url, { signal }));
+    },
     listDeadLetters: (query) => send(connection, { path: ['dead-letters'], query }),
     resendDeadLetters: () => post('dead-letters', 'resend'),
   };

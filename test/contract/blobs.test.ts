@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { beforeEach, describe, expect, test } from 'vitest';
+import { MIN_JOINED_BYTES } from '../../lib/backend/limits.ts';
 import { BACKENDS } from '../support/backends.ts';
 
 describe.each(BACKENDS)('the $name blobs', ({ open }) => {
@@ -15,6 +16,28 @@ describe.each(BACKENDS)('the $name blobs', ({ open }) => {
     expect(keys.length).toBeLessThanOrEqual(limit);
     return next === undefined ? keys : [...keys, ...(await listAll(prefix, limit, next))];
   }
+
+  const HEADERS = { 'content-type': 'text/csv', 'content-disposition': 'attachment' };
+
+  test('joins blobs in their order, though each step is taken twice', async () => {
+    const parts = [randomBytes(MIN_JOINED_BYTES), Buffer.from('end')];
+    await Promise.all([blobs.put('b', parts[0]), blobs.put('a', parts[1])]);
+    const join = { key: 'whole', sources: ['b', 'a'], headers: HEADERS };
+    do {
+      await blobs.join(join);
+      join.progress = await blobs.join(join);
+    } while (join.progress);
+    expect((await blobs.get('whole')).equals(Buffer.concat(parts))).toBe(true);
+  });
+
+  test('joins nothing to an empty blob, and refuses a small blob that is not the last', async () => {
+    expect(await blobs.join({ key: 'none', sources: [], headers: HEADERS })).toBeUndefined();
+    expect(await blobs.get('none')).toHaveLength(0);
+    await putAll(['a', 'b']);
+    const join = { key: 'whole', sources: ['a', 'b'], headers: HEADERS };
+    await expect(blobs.join(join).then((progress) => blobs.join({ ...join, progress }))).rejects.toThrow(/size/);
+    expect(await blobs.get('whole')).toBeUndefined();
+  });
 
   test('gives back the bytes of the last put, be they many, few or none', async () => {
     for (const bytes of [randomBytes(3_000_000), Uint8Array.of(1, 2, 3, 4).subarray(1, 3), new Uint8Array()]) {

@@ -69,6 +69,7 @@ export function createScenario(random: Random, chosen?: Weather) {
     'none',
     'recrawl',
     'recrawl',
+    'export',
     'none',
     'pause',
     'pause all',

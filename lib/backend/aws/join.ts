@@ -45,7 +45,9 @@ export async function joinStep(place: Place, join: Join): Promise<string | undef
     ContentDisposition: headers['content-disposition'],
   };
   if (join.sources.length === 0) {
-    await request(resource, (options) => client.send(new PutObjectCommand({ ...object, Body: '' }), options));
+    await request(resource, (options) =>
+      client.send(new PutObjectCommand({ ...object, Body: new Uint8Array() }), options),
+    );
     return undefined;
   }
   if (!progress) {

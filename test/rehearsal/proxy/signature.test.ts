@@ -1,4 +1,5 @@
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { openAwsBackend } from '../../../lib/backend/aws/open.ts';
 import { connect } from '../../../lib/backend/aws/search/connection.ts';
 import { json, listen } from '../http.ts';
 import { verify } from './signature.ts';
@@ -54,4 +55,24 @@ it('refuses a signature that is over five minutes old', async () => {
   const sent = await signedRequest();
   vi.setSystemTime(Date.now() + 301_000);
   expect(verify(sent, DOMAIN)).toEqual({ flaw: 'the signature has expired' });
+});
+
+it('accepts a presigned link for its own object, until it expires', async () => {
+  const { blobs } = openAwsBackend({
+    AWS_ACCESS_KEY_ID: HOLDER.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: HOLDER.secretAccessKey,
+    AWS_SESSION_TOKEN: HOLDER.sessionToken,
+    AWS_REGION: DOMAIN.region,
+    AWS_ENDPOINT_URL: 'http://127.0.0.1:1',
+    GOSSAMER_BUCKET: 'bucket',
+  });
+  const { host, pathname, search } = new URL(await blobs.link('mine', 600_000));
+  const check = (url) =>
+    verify({ method: 'GET', url, headers: { host }, body: Buffer.alloc(0) }, { ...DOMAIN, service: 's3' });
+  vi.setSystemTime(Date.now() + 590_000);
+  expect(check(pathname + search)).toEqual({ signer: HOLDER });
+  expect(check(`/bucket/other${search}`)).toEqual({ flaw: MISMATCH });
+  expect(check(pathname + search.replace('Expires=600', 'Expires=900'))).toEqual({ flaw: MISMATCH });
+  vi.setSystemTime(Date.now() + 11_000);
+  expect(check(pathname + search)).toEqual({ flaw: 'the signature has expired' });
 });
