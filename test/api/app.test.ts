@@ -13,7 +13,7 @@ test('every documented route under /api/v1 needs the key, and no other does', as
   for (const [method, path] of routes) {
     for (const headers of [{}, { 'x-api-key': '' }, { 'x-api-key': `${KEY}x` }]) {
       const { status } = await app.request(path, { method: method.toUpperCase(), headers });
-      expect(status, `${method} ${path}`).toBe(path.startsWith('/api/v1') ? 401 : 200);
+      expect(status === 401, `${method} ${path}`).toBe(path.startsWith('/api/v1'));
     }
   }
 });

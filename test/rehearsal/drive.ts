@@ -114,9 +114,10 @@ export const STEPS: Step[] = [
 
       let text = '';
       for await (const chunk of (await events({ 'last-event-id': '1.1' })).body ?? []) {
-        if (text === '') await stack.api.cancelCrawl(id).then(() => stack.api.resumeAll());
+        if (text === '') await stack.api.cancelCrawl(id);
         text += Buffer.from(chunk);
       }
+      await stack.api.resumeAll();
       // The crawl was cancelled only once its first event had come, and the same stream told of that.
       expect(text).toMatch(/^event: progress\nid: 1\.2\n.*"status":"running".*"status":"cancelled"/s);
       expect((await Array.fromAsync(stack.api.followCrawl(id))).at(-1)?.finished_at).not.toBeNull();

@@ -41,8 +41,8 @@ export function streamAnswer(
   }
 
   function cut(error: Error): void {
-    if (head) return reject(error);
-    onBreak(error);
+    if (head) reject(error);
+    else onBreak(error);
     body.destroy();
   }
 
