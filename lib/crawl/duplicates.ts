@@ -28,7 +28,10 @@ export async function markDuplicates(table: Table, draft: Draft, urls: string[])
     const known = originals.get(likeness);
     if (known === row.url) continue;
     const first = known === undefined ? undefined : rowOf(draft, known);
-    if (first && isIndexed(first) && first.status !== 'redirected' && first.content?.likeness === likeness) {
+    // Text may have moved here from a page that this run has yet to check. If it has not, that page becomes the copy.
+    const mayHaveMoved =
+      first?.status === 'redirected' || (first?.status === 'queued' && row.content?.run === draft.run);
+    if (first && isIndexed(first) && !mayHaveMoved && first.content?.likeness === likeness) {
       if (
         first.status !== 'fetched' ||
         first.canonical !== row.url ||
@@ -40,6 +43,9 @@ export async function markDuplicates(table: Table, draft: Draft, urls: string[])
       }
       setRow(draft, copyOf(first, row.url));
     }
+    // A passing redirect keeps a page in search, but not beside the address that now has its text.
+    if (first?.status === 'redirected' && first.content?.likeness === likeness && hostOf(first.url) === draft.lane.host)
+      setRow(draft, { ...first, indexed: undefined });
     originals.set(likeness, row.url);
     draft.originals.set(likeness, row.url);
   }

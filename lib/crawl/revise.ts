@@ -65,7 +65,8 @@ function doubtOf(row: PageRow, page: ReadPage): string | undefined {
   if (page.looksBroken) return 'It answered with an error page.';
   if (!hasVersion(row)) return undefined;
   if (page.looksMissing) return 'It says that it is not there, but only a 404 or 410 removes a page.';
-  if (!page.likeness && row.content.likeness) return 'It answered with a blank page.';
+  // A page that was always a menu alone may lose an entry, but not half of itself.
+  if (page.isBlank && page.characters * 2 < row.content.characters) return 'It answered with a blank page.';
   // The same ending in two runs is the page's own.
   const isCutOff = !page.closed && !row.content.unclosed && page.characters < row.content.characters;
   return isCutOff && row.doubted !== page.hash ? 'Its answer seems to have been cut off.' : undefined;

@@ -38,7 +38,9 @@ export interface ExtractedPage {
   looksMissing: boolean;
   /** A short page that says that the site is failing, closed for maintenance, or checking for bots. */
   looksBroken: boolean;
-  /** False for HTML without its closing `body` or `html` tag, which was cut off if the page used to have one. */
+  /** It has no text, or only that of its menus and footers. */
+  isBlank: boolean;
+  /** False for HTML that opens `html` or `body` and closes neither. It was cut off, if the page used to be closed. */
   closed: boolean;
 }
 

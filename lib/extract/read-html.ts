@@ -19,6 +19,7 @@ export interface HtmlOptions {
   findContent?: (document: Document) => MainContent;
 }
 
+const OPENING_TAG = /<(?:body|html)[\s>]/i;
 const CLOSING_TAG = /<\/(?:body|html)\s*>/i;
 
 export function readHtml(html: string, url: string, options: HtmlOptions = {}): Reading {
@@ -43,6 +44,7 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
     noindex: robots.noindex,
     canonical: resolveLinks([encodeQuery(metadata.canonical ?? '', encoding)], base)[0] ?? null,
     isShell: metadata.hasScripts && !refresh?.isImmediate && isShell(content),
-    closed: CLOSING_TAG.test(html),
+    isBlank: content.isBlank || text === '',
+    closed: CLOSING_TAG.test(html) || !OPENING_TAG.test(html),
   };
 }

@@ -31,6 +31,7 @@ export async function readPdf(body: Uint8Array, url: string): Promise<Reading> {
     headings: headings.map(({ text }) => text),
     text: blocks.map(({ text }) => text).join('\n'),
     markdown: blocks.map(markdownOf).join('\n\n'),
+    isBlank: false,
     links: resolveLinks(hrefs, url),
   };
 }

@@ -21,6 +21,7 @@ export function readPlainText(source: string): Reading {
     noindex: false,
     canonical: null,
     isShell: false,
+    isBlank: text === '',
     closed: true,
   };
 }

@@ -36,9 +36,15 @@ test.each([
 });
 
 test('HTML is closed by either closing tag, and other types always are', () => {
-  const closed = ['<p>a</p></BODY >', '<p>a</html>\n<!-- cached -->', '<html><body><p>a'].map(
+  const closed = ['<body>a</BODY >', '<html>a</html>\n<!-- cached -->', '<html><body><p>a'].map(
     (html) => read(html).closed,
   );
   expect(closed).toEqual([true, true, false]);
+  expect(read('<p>A fragment has nothing to close').closed).toBe(true);
   expect([read('a', 'text/plain').closed, read('# a', 'text/markdown').closed]).toEqual([true, true]);
+});
+
+test('a page is blank with no text but that of its menus and footers', () => {
+  const pages = ['', '<nav>Home</nav><main></main><footer>Acme</footer>', '<nav>Home</nav><p>Sold.</p>'];
+  expect(pages.map((body) => page('Mill', body).isBlank)).toEqual([true, true, false]);
 });

@@ -67,6 +67,7 @@ async function readPage({ url, at, response, selectors, renderedHtml, knownHash 
           ? digest(`${title}\n${text}`, HASH_LENGTH)
           : undefined,
     gist: gistOf(text, url),
+    isBlank: page.isBlank,
     characters: text.length,
     records,
   };

@@ -22,6 +22,7 @@ type Traits =
   | 'noindex'
   | 'canonical'
   | 'isShell'
+  | 'isBlank'
   | 'looksMissing'
   | 'looksBroken'
   | 'closed';

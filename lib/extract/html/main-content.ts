@@ -12,6 +12,8 @@ export interface Content {
 export interface MainContent extends Content {
   /** Menus, footers and the like. Some are not omitted where the page would say nothing without them. */
   boilerplate: Element[];
+  /** There is no text but theirs. */
+  isBlank: boolean;
 }
 
 /** Less than this is a label or a notice, not a page's content. */
@@ -43,14 +45,15 @@ export function findMainContent(document: Document, ignored?: ReadonlySet<Elemen
   const dropped = trustsMain ? mains.flatMap((main) => dispensable(prune(main))) : dispensable(whole);
   for (const region of dropped) omitted.add(region.element);
   const roots: ParentNode[] = trustsMain ? mains.map((main) => main.element) : [document];
-  for (const element of findSmallPrint({ roots, omitted, boilerplate })) omitted.add(element);
+  const content = { roots, omitted, boilerplate, isBlank: whole.kept.chars === 0 };
+  for (const element of findSmallPrint(content)) omitted.add(element);
 
   // A page's title often stands in a banner above its content.
   const isTitled = (trustsMain ? mains : whole.landmarks).some((region) => findTitle([region]));
   const title = isTitled ? undefined : findTitle(trustsMain ? page.regions : dropped);
-  if (!title || title.linkChars > 0) return { roots, omitted, boilerplate };
+  if (!title || title.linkChars > 0) return content;
   for (const hidden of title.regions) omitted.add(hidden.element);
-  return { roots: [title.element, ...roots], omitted, boilerplate };
+  return { ...content, roots: [title.element, ...roots] };
 }
 
 /** What the user chose is kept whole, menus and all, but for what is never shown. */
@@ -67,7 +70,7 @@ export function chosenContent(roots: Element[], ignored: ReadonlySet<Element>): 
     for (const element of furniture) omitted.add(element);
     omitHidden(regions);
   }
-  return { roots, omitted, boilerplate: [] };
+  return { roots, omitted, boilerplate: [], isBlank: false };
 }
 
 function prune(area: Area): Pruned {

@@ -16,6 +16,8 @@ const FOOTER_WORDS = /^(?:©|copyright (?:©|\(c\)|\d))|all rights reserved|^(?:
 const LOOSE_FOOTER_WORDS =
   /©|\b(?:copyright|footer|(?:powered|hosted|served|maintained|sponsored) (?:by|from|on)|mirror(?:ed)? (?:of|by|from|at|on)|(?:generated|rendered|built) (?:by|on|at|in|with|\d)|last (?:updated|modified)|webmaster|privacy policy|terms of (?:use|service)|server at)\b|\b(?:build|token|nonce|session|request(?: id)?)\b[ :=#]{1,3}(?:[\w.-]{0,40}\d|\w{10,}\W*$)/i;
 
+const BARE_TOKEN = /^(?=.*\d)(?=.*[a-f])[\da-f-]{8,}$/;
+
 interface Closing {
   element: Element;
   isBelowRule: boolean;
@@ -54,5 +56,5 @@ function isSmallPrint({ element, isBelowRule }: Closing, omitted: MainContent['o
   const { text } = renderText({ roots: [element], omitted });
   if (text.length > MAX_BLOCK_CHARS) return false;
   if (FOOTER_WORDS.test(text) || FOOTER_NAME.test(`${element.attribs.class} ${element.attribs.id}`)) return true;
-  return isBelowRule && LOOSE_FOOTER_WORDS.test(text);
+  return isBelowRule && (LOOSE_FOOTER_WORDS.test(text) || BARE_TOKEN.test(text));
 }
