@@ -35,7 +35,7 @@ export async function listen(
   { host, port, portFlag }: Address,
   answer: (request: Request) => Response | Promise<Response>,
 ): Promise<Listening> {
-  const listener = getRequestListener(answer, { overrideGlobalObjects: false });
+  const listener = getRequestListener((request) => answer(asNative(request)), { overrideGlobalObjects: false });
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, listener);
   try {
     await once(server.listen(port, host), 'listening');
@@ -49,6 +49,11 @@ export async function listen(
   }
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   return { url, close: () => close(server) };
+}
+
+/** The adapter's requests only imitate the class, and the limit on a body of no stated length fails to copy one. */
+function asNative({ url, method, headers, body }: Request): Request {
+  return new Request(url, { method, headers, body, duplex: 'half' });
 }
 
 async function close(server: Server): Promise<void> {
