@@ -18,20 +18,27 @@ const each = (parts, allowed) => Object.fromEntries(parts.map((part) => [part, a
 /** What each part may import besides itself and the shared files. */
 const MAY_IMPORT = {
   bin: ['lib/cli', 'lib/stack'],
-  lambdas: [...BELOW_COMMANDS, 'lib/backend/aws'],
+  lambdas: [...BELOW_COMMANDS, 'lib/backend/aws', 'lib/backend/aws/invoke.ts'],
   'lib/cli': [...BELOW_COMMANDS, 'lib/backend/embedded'],
   'lib/api': BELOW_COMMANDS,
-  'lib/stack': ['lib/jobs', ...PORTS, 'lib/backend/aws'],
+  'lib/stack': ['lib/jobs', ...PORTS, 'lib/backend/aws', 'lib/web/renderer.ts', 'lib/web/browser/archives.ts'],
   ...each(FEATURES, [...FEATURES, ...BELOW_FEATURES]),
   ...each(PLUMBING, BELOW_FEATURES),
   ...each(ADAPTERS, PORTS),
+  // It is the renderer's adapter for AWS, and shares its contract and its payloads with the function that it calls.
+  'lib/backend/aws/invoke.ts': [
+    'lib/backend/aws',
+    'lib/web/renderer.ts',
+    'lib/web/browser/payload.ts',
+    'lib/web/browser/waiting.ts',
+  ],
   ...each([...PORTS, 'lib/web', ...SHARED], []),
   // Both are pure, as extraction is.
   'lib/extract': ['lib/web/url.ts', 'lib/web/robots-tag.ts'],
 };
 
 const PACKAGE_OWNERS = [
-  { packages: /^@(aws-sdk|smithy|opensearch-project)\//, owners: ['lib/backend/aws'] },
+  { packages: /^@(aws-sdk|smithy|opensearch-project)\//, owners: ['lib/backend/aws', 'lib/backend/aws/invoke.ts'] },
   { packages: /^(aws-cdk-lib|constructs|cdk-nag)(\/|$)/, owners: ['lib/stack', 'bin/cdk.ts'] },
 ];
 

@@ -1,6 +1,9 @@
 /** Changing a crawl's settings, and keeping its history. */
 import { GossamerError } from '../errors.ts';
+import { webhookSubject } from '../events/sources.ts';
 import type { Runtime } from '../jobs/runtime.ts';
+import { crawlSubject } from '../jobs/subjects.ts';
+import { wakeSoon } from '../jobs/wake.ts';
 import type { Crawl, CrawlSettings } from '../model.ts';
 import { findCrawl } from '../store/crawl-refs.ts';
 import { dropClaim } from '../store/directory.ts';
@@ -45,6 +48,8 @@ export async function updateCrawl(
     if (!(await applySteering(runtime, crawl, { settingsBlob, ...swept, ...(differs('seed_urls') && { seeded: 0 }) })))
       continue;
     if (before.name !== null && differs('name')) await dropClaim(table, 'name', before.name, id);
+    // Deliveries may be resting for an hour on a receiver that has just been mended.
+    if (differs('webhook_url')) await wakeSoon(runtime, webhookSubject(crawlSubject(id)));
     return getCrawl(runtime, id);
   }
 }
