@@ -29,7 +29,6 @@ export function lasting(row: PageRow): Omit<PageRow, 'status'> {
     language,
     canonical,
     rendered,
-    doubted: row.doubted,
   };
 }
 
@@ -39,7 +38,7 @@ function fetched(row: Omit<PageRow, 'status'>, at: number, httpStatus: number): 
   const listing = withheld
     ? { reason: withheld, message: WITHHELD_MESSAGES[withheld], indexed: undefined }
     : { indexed: true };
-  return { ...row, status: 'fetched', ...listing, gone: undefined, doubted: undefined, httpStatus, fetchedAt: at };
+  return { ...row, status: 'fetched', ...listing, gone: undefined, httpStatus, fetchedAt: at };
 }
 
 function afterEnd(draft: Draft, row: PageRow, visit: Ended): PageRow {
@@ -67,9 +66,8 @@ function doubtOf(row: PageRow, page: ReadPage): string | undefined {
   if (page.looksMissing) return 'It says that it is not there, but only a 404 or 410 removes a page.';
   // A page that was always a menu alone may lose an entry, but not half of itself.
   if (page.isBlank && page.characters * 2 < row.content.characters) return 'It answered with a blank page.';
-  // The same ending in two runs is the page's own.
   const isCutOff = !page.closed && !row.content.unclosed && page.characters < row.content.characters;
-  return isCutOff && row.doubted !== page.hash ? 'Its answer seems to have been cut off.' : undefined;
+  return isCutOff ? 'Its answer seems to have been cut off.' : undefined;
 }
 
 function store(draft: Draft, { page, at, readerMark }: Read, version: number): StoredContent {
@@ -93,7 +91,7 @@ function afterRead(draft: Draft, row: PageRow, visit: Read): PageRow {
   const doubt = visit.sameAsStored ? undefined : doubtOf(row, page);
   if (doubt) {
     const message = hasVersion(row) ? `${doubt} Its last version stays.` : doubt;
-    return { ...afterEnd(draft, row, ended('unreadable', message, { at, httpStatus })), doubted: page.hash };
+    return afterEnd(draft, row, ended('unreadable', message, { at, httpStatus }));
   }
 
   const content = contentAfter(draft, row, visit);

@@ -31,8 +31,6 @@ export type PageRow = {
   gone?: boolean;
   etag?: string;
   lastModified?: string;
-  /** The hash of an answer that was not believed. */
-  doubted?: string;
   rendered?: boolean;
   /** Where the page names another as its canonical address. */
   canonical?: string;

@@ -86,10 +86,10 @@ describeOnBothBackends('versions', (product) => {
     expect(corpus.crawl.pages.filter((page) => page.versions !== 1 || !page.indexed)).toEqual([]);
   });
 
-  it('believes a page that has lost its closing tags once it ends the same way twice', async () => {
+  it('makes no version of an answer that is cut off at the same place in every run', async () => {
     const corpus = await startCorpus(product, { '/': WHOLE });
     corpus.routes['/'] = HALF;
-    expect([await corpus.recrawl(), await corpus.recrawl()]).toEqual([{}, { '/': 'changed' }]);
+    expect([await corpus.recrawl(), await corpus.recrawl()]).toEqual([{}, {}]);
   });
 
   it.each([
