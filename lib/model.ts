@@ -205,6 +205,9 @@ export interface Article extends ArticleFields {
   extracted_at: string;
 }
 
+/** Stands for a crawl's id in the search index. No crawl's id has this shape. */
+export const ARTICLES_CRAWL_ID = 'articles';
+
 export const MONITOR_KINDS = ['listing', 'live'] as const;
 
 /** Checked, with every default filled in. */
