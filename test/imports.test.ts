@@ -9,7 +9,7 @@ const SHARED = ['lib/errors.ts', 'lib/metrics.ts', 'lib/model.ts', 'lib/operator
 const PORTS = ['lib/backend'];
 const ADAPTERS = ['lib/backend/aws', 'lib/backend/embedded'];
 const PLUMBING = ['lib/jobs', 'lib/store'];
-const FEATURES = ['lib/crawl', 'lib/search', 'lib/monitor', 'lib/export', 'lib/events'];
+const FEATURES = ['lib/crawl', 'lib/search', 'lib/monitor', 'lib/export', 'lib/events', 'lib/warehouse'];
 const BELOW_FEATURES = [...PLUMBING, ...PORTS, 'lib/web', 'lib/extract'];
 const BELOW_COMMANDS = ['lib/api', ...FEATURES, ...BELOW_FEATURES];
 
@@ -21,7 +21,15 @@ const MAY_IMPORT = {
   lambdas: [...BELOW_COMMANDS, 'lib/backend/aws', 'lib/backend/aws/invoke.ts'],
   'lib/cli': [...BELOW_COMMANDS, 'lib/backend/embedded'],
   'lib/api': BELOW_COMMANDS,
-  'lib/stack': ['lib/jobs', ...PORTS, 'lib/backend/aws', 'lib/web/renderer.ts', 'lib/web/browser/archives.ts'],
+  'lib/stack': [
+    'lib/jobs',
+    'lib/store/warehouse.ts',
+    'lib/warehouse/schema.ts',
+    ...PORTS,
+    'lib/backend/aws',
+    'lib/web/renderer.ts',
+    'lib/web/browser/archives.ts',
+  ],
   ...each(FEATURES, [...FEATURES, ...BELOW_FEATURES]),
   ...each(PLUMBING, BELOW_FEATURES),
   ...each(ADAPTERS, PORTS),

@@ -1,8 +1,10 @@
 /** Waiting for a job to end: asking after it, and in a data folder also doing it. */
+
 import { restAfterReadMs } from '../api/limits.ts';
 import { createPatience } from '../api/patience.ts';
 import { waitForEvents } from '../events/under-way.ts';
 import { systemClock } from '../jobs/runtime.ts';
+import { flushRows } from '../warehouse/load.ts';
 import type { Folder } from './folder.ts';
 import { watchedLog } from './log.ts';
 import type { Session } from './session.ts';
@@ -47,6 +49,7 @@ async function workOn<T>(folder: Folder, job: Job<T>, stop: AbortSignal): Promis
   ended.abort();
   await working;
   if (failure) throw failure;
+  await flushRows(runtime);
   // The workers commit what they hold as they stop.
   const last = await job.read();
   // In that time a schedule may have started the job again, which is not what was waited for.

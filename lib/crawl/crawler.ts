@@ -6,6 +6,7 @@ import { parseSubject, type SubjectKind } from '../jobs/subjects.ts';
 import type { Turn, TurnHandler } from '../jobs/turn.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { takeReindexTurn } from '../search/reindex.ts';
+import { takeWarehouseTurn } from '../warehouse/turn.ts';
 import type { WebClient } from '../web/client.ts';
 import { createWebClient } from '../web/http.ts';
 import type { Renderer } from '../web/renderer.ts';
@@ -65,6 +66,7 @@ export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawle
     crawl: (turn, id) => takeCrawlTurn(runtime, turn, id),
     events: (turn) => takeLogTurn(runtime, turn),
     webhook: (turn, source) => takeWebhookTurn(tools, turn, source),
+    warehouse: (turn) => takeWarehouseTurn(runtime, turn),
     export: (turn, id) => takeExportTurn(runtime, turn, id),
     reindex: (turn, id) => takeReindexTurn(runtime, turn, id),
   };

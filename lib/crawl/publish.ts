@@ -13,6 +13,7 @@ import { dropInboxEntries } from '../store/inbox.ts';
 import { hostKey, ordinal } from '../store/keys.ts';
 import { writePages } from '../store/pages.ts';
 import { addSeedRedirects } from '../store/settings.ts';
+import { emitPageChanges } from '../warehouse/page-changes.ts';
 import { deliver } from './handoff.ts';
 
 const batchName = (manifest: Manifest): string => `${ordinal(manifest.batch)}#${hostKey(manifest.host)}`;
@@ -47,6 +48,7 @@ export async function publish(runtime: Runtime, manifest: Manifest, pointer: Bat
   ]);
   // Only now does no row name them.
   if (manifest.dropBlobs.length > 0) await runtime.backend.blobs.delete(manifest.dropBlobs);
+  await emitPageChanges(runtime, manifest);
   // Last, so that whoever hears of a change can read it.
   if (manifest.history.length > 0) await announceChanges(runtime, crawlId, manifest.history);
 }

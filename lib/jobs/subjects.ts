@@ -1,6 +1,6 @@
 /** A subject is whatever takes turns under a lease: a host, a crawl's housekeeping, a task. It is a turn message's body. */
 
-const KINDS = ['host', 'crawl', 'reindex', 'export', 'events', 'webhook'] as const;
+const KINDS = ['host', 'crawl', 'reindex', 'export', 'events', 'webhook', 'warehouse'] as const;
 export type SubjectKind = (typeof KINDS)[number];
 
 export const subjectOf = (kind: SubjectKind, name: string): string => `${kind}:${name}`;
