@@ -112,7 +112,7 @@ function isToggle({ attribs, children }: Element): boolean {
   return !!mark && isText(mark) && /^\s*[►▶▸]/.test(mark.data);
 }
 
-function countVisible(text: string): number {
+export function countVisible(text: string): number {
   let count = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);

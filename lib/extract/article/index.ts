@@ -1,0 +1,86 @@
+import type { Document } from 'domhandler';
+import type { ArticleFields } from '../../model.ts';
+import { robotsDirectives } from '../../web/robots-tag.ts';
+import { looksBroken } from '../broken.ts';
+import { decode, encodeQuery } from '../encoding.ts';
+import { mediaTypeOf } from '../extract.ts';
+import { findMainContent } from '../html/main-content.ts';
+import { readMetadata } from '../html/metadata.ts';
+import { parseHtml } from '../html/parse.ts';
+import { isShell } from '../html/shell.ts';
+import { languageTag } from '../language.ts';
+import { baseUrlOf, parseRefresh, resolveLinks } from '../links.ts';
+import { charsetOf } from '../media-type.ts';
+import { looksMissing } from '../missing.ts';
+import type { PageSource } from '../page.ts';
+import { readBody } from './body.ts';
+import { readArticleMetadata } from './metadata/index.ts';
+
+export interface ArticleReading {
+  article: ArticleFields;
+  /** The address that the page claims as its own, absolute and normalised. */
+  canonical: string | null;
+  /** False for section fronts, tag pages, notices of errors, shells and what is not HTML. */
+  isArticle: boolean;
+  /** It is empty without a browser. */
+  isShell: boolean;
+  noindex: boolean;
+  /** Where a meta refresh leads at once. It may be the page itself. */
+  refreshTo: string | null;
+  siteName: string | null;
+}
+
+type HtmlSource = { url: string; html: string };
+
+/** A page with a longer body is no shell, and is spared the search for one. */
+const MAX_SHELL_BODY_CHARS = 1000;
+
+/** The article in a page. It fetches nothing, and what is not HTML gives empty fields. */
+export function extractArticle(source: HtmlSource | PageSource): ArticleFields {
+  return readFields(parse(source).document, source).article;
+}
+
+/** The article, and what a monitor must know to decide whether to keep it. */
+export function readArticle(source: PageSource): ArticleReading {
+  const { document, encoding } = parse(source);
+  const { article, siteName, isStory } = readFields(document, source);
+  const page = readMetadata(document);
+  const meta = (name: string): string[] => page.meta.get(name) ?? [];
+  const base = baseUrlOf(page.base, source.url);
+  const refresh = parseRefresh(meta('refresh')[0] ?? '', base, source.url);
+  const refreshTo = refresh?.isImmediate ? refresh.url : null;
+  const mayBeShell = page.hasScripts && !refreshTo && article.body.length <= MAX_SHELL_BODY_CHARS;
+  const isEmpty = mayBeShell && isShell(findMainContent(document));
+  const isNotice = [looksMissing, looksBroken].some((looks) =>
+    looks(page.title?.trim() ?? '', article.headline ?? undefined, article.body),
+  );
+  return {
+    article,
+    canonical: resolveLinks([encodeQuery(page.canonical ?? '', encoding)], base)[0] ?? null,
+    isArticle: isStory && !isEmpty && !isNotice,
+    isShell: isEmpty,
+    noindex: robotsDirectives([...meta('robots'), ...meta('gossamer')]).noindex,
+    refreshTo,
+    siteName,
+  };
+}
+
+function parse(source: HtmlSource | PageSource): { document: Document; encoding: string } {
+  if ('html' in source) return { document: parseHtml(source.html, source.html.startsWith('<?xml')), encoding: 'utf-8' };
+  const mediaType = mediaTypeOf(source);
+  if (!mediaType?.includes('html')) return { document: parseHtml(''), encoding: 'utf-8' };
+  const { text, encoding } = decode(source.body, charsetOf(source.contentType), true);
+  return { document: parseHtml(text, mediaType !== 'text/html' || text.startsWith('<?xml')), encoding };
+}
+
+function readFields(
+  document: Document,
+  source: HtmlSource | PageSource,
+): Pick<ArticleReading, 'article' | 'siteName'> & { isStory: boolean } {
+  const { siteName, declaresArticle, ...fields } = readArticleMetadata(document, source.url);
+  const { text, isListing } = readBody(document, fields.headline);
+  const language = fields.language ?? ('html' in source ? null : languageTag(source.contentLanguage));
+  const isStory =
+    fields.headline !== null && text !== '' && (!isListing || (declaresArticle && fields.published_at !== null));
+  return { article: { url: source.url, ...fields, language, body: text }, siteName, isStory };
+}
