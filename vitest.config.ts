@@ -1,11 +1,15 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const SLOW = 'test/**/*.slow.test.ts';
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    // Most suites spend much of their time waiting on a delay or a server, so a core can serve more than one.
+    maxWorkers: Math.min(8, availableParallelism() + 1),
+    // Only a hang should meet these, however busy the machine is.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     env: {
       AWS_ACCESS_KEY_ID: 'test',
       AWS_SECRET_ACCESS_KEY: 'test',

@@ -13,6 +13,8 @@ export interface WorkerOptions extends Omit<CrawlerOptions, 'renderer'> {
   signal: AbortSignal;
   /** How many hosts are worked side by side. */
   capacity?: number;
+  /** How often to look for overdue work. */
+  tickMs?: number;
 }
 
 /** Most crawls never need a browser, and should not pay for loading its driver. */
@@ -38,7 +40,7 @@ async function indexSome(runtime: Runtime, signal: AbortSignal): Promise<void> {
 /** Runs until the signal fires, then commits what it has and releases its leases. Trouble goes to the log, and is tried again. */
 export async function runWorkers(runtime: Runtime, options: WorkerOptions): Promise<void> {
   const { clock, log, timing } = runtime;
-  const { signal, capacity = DEFAULT_CAPACITY } = options;
+  const { signal, capacity = DEFAULT_CAPACITY, tickMs = timing.pollMs } = options;
 
   async function repeat(what: string, restMs: number, step: () => Promise<void>): Promise<void> {
     while (!signal.aborted) {
@@ -56,7 +58,7 @@ export async function runWorkers(runtime: Runtime, options: WorkerOptions): Prom
   await Promise.all([
     serveTurns(runtime, crawler.takeTurn, { capacity, signal }),
     repeat('Indexing', 0, () => indexSome(runtime, signal)),
-    repeat('The tick', timing.pollMs, () => tick(runtime)),
+    repeat('The tick', tickMs, () => tick(runtime)),
   ]);
   await crawler.close();
 }

@@ -22,7 +22,10 @@ import { type Route, type Site, startSite } from './site.ts';
 import { type Stored, storedInFolder, storedOnAws } from './stored.ts';
 
 const WORKERS = 2;
-const POLL_MS = 100;
+const POLL_MS = 150;
+
+/** Each tick is a query for each shard, which keeps the stand-in for DynamoDB busy. */
+const TICK_MS = 2_000;
 
 /** No worker dies here, so a lease that lapsed on a busy machine would only repeat requests that tests count. */
 const TIMING = { ...EMBEDDED_TIMING, leaseMs: 60_000 };
@@ -140,7 +143,9 @@ function useProduct(open: (cleanups: Cleanups) => Opened | Promise<Opened>, aske
     const runtime = createRuntime({ backend, timing: TIMING, log });
     runtime.clock = { ...systemClock, now: () => Date.now() + skippedMs };
     const stop = new AbortController();
-    const workers = Array.from({ length: WORKERS }, () => runWorkers(runtime, { operator, signal: stop.signal }));
+    const workers = Array.from({ length: WORKERS }, () =>
+      runWorkers(runtime, { operator, tickMs: TICK_MS, signal: stop.signal }),
+    );
     cleanups.push(backend.close, () => Promise.all([stop.abort(), ...workers]));
     app = createApp({ runtime, operator, apiKey: async () => 'key' });
   });
