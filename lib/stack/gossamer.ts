@@ -12,6 +12,7 @@ import { Search } from './search.ts';
 import { settle } from './settings.ts';
 import { State } from './state.ts';
 import type { Stores } from './stores.ts';
+import { Warehouse } from './warehouse.ts';
 import { Alarms } from './watch/alarms.ts';
 import { Dashboard } from './watch/dashboard.ts';
 import { WorkQueue } from './work-queue.ts';
@@ -27,6 +28,7 @@ export class Gossamer extends Construct {
   readonly scheduler: Scheduler;
   readonly api: Api;
   readonly progress: Progress;
+  readonly warehouse: Warehouse;
   readonly alarms: Alarms;
   readonly dashboard: Dashboard;
 
@@ -53,6 +55,7 @@ export class Gossamer extends Construct {
     this.scheduler = new Scheduler(this, 'Scheduler', stores, settings);
     this.api = new Api(this, 'Api', stores, settings);
     this.progress = new Progress(this, 'Progress', stores, settings, this.api);
+    this.warehouse = new Warehouse(this, 'Warehouse', stores.archive.bucket);
 
     const functions = {
       Fetcher: this.fetcher.function,

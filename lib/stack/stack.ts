@@ -13,7 +13,7 @@ export class GossamerStack extends Stack {
       stackName: `${id}-${stageFromContext(scope)}`,
       description: 'Gossamer: a polite web crawler with search',
     });
-    const { api, dashboard, alarms } = new Gossamer(this, 'Gossamer', propsFromContext(this));
+    const { api, dashboard, alarms, warehouse } = new Gossamer(this, 'Gossamer', propsFromContext(this));
 
     new CfnOutput(this, 'ApiUrl', { description: 'The value for GOSSAMER_API_URL', value: api.url });
     new CfnOutput(this, 'ApiKeyCommand', {
@@ -22,5 +22,8 @@ export class GossamerStack extends Stack {
     });
     new CfnOutput(this, 'DashboardUrl', { description: 'The CloudWatch dashboard', value: dashboard.url });
     new CfnOutput(this, 'AlarmTopicArn', { description: 'The topic that alarms go to', value: alarms.topic.topicArn });
+    new CfnOutput(this, 'WarehouseUrl', { description: "The folder of the warehouse's files", value: warehouse.url });
+    new CfnOutput(this, 'WarehouseDatabase', { description: 'Its Glue database', value: warehouse.databaseName });
+    new CfnOutput(this, 'WarehouseWorkGroup', { description: 'Its Athena workgroup', value: warehouse.workGroupName });
   }
 }

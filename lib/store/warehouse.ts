@@ -24,9 +24,11 @@ const markKey = (hash: string): Key => ({ pk: `warehouse#${hash}`, sk: 'mark' })
 const numbered = (number: number): Condition =>
   number === 0 ? { absent: 'pk' } : { attribute: 'number', is: '=', value: number };
 
+export const WAREHOUSE_FOLDER = 'warehouse/';
+
 export const rowHash = (table: string, id: string): string => digest(`${table}#${id}`);
 export const waitingBlob = (hash: string): string => `outbox/${hash}.json`;
-export const tableFolder = (table: string): string => `warehouse/${table}/`;
+export const tableFolder = (table: string): string => `${WAREHOUSE_FOLDER}${table}/`;
 export const fileName = (table: string, day: string, load: Load): string =>
   `${tableFolder(table)}day=${day}/${load.name}.jsonl`;
 

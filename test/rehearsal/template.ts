@@ -22,10 +22,13 @@ export interface Deployment {
   assertComplete(): void;
 }
 
-/** These decide who may do what, or where logs and alarms go; the rehearsal gives them a name and no effect. */
+/** These decide who may do what, where logs and alarms go, or how Athena reads; the rehearsal gives them a name and no effect. */
 const INERT_TYPES = new Set([
+  'AWS::Athena::WorkGroup',
   'AWS::CloudWatch::Alarm',
   'AWS::CloudWatch::Dashboard',
+  'AWS::Glue::Database',
+  'AWS::Glue::Table',
   'AWS::IAM::Policy',
   'AWS::KMS::Key',
   'AWS::Lambda::EventInvokeConfig',

@@ -198,6 +198,9 @@ describe('the API', () => {
       'ApiKeyCommand',
       'DashboardUrl',
       'AlarmTopicArn',
+      'WarehouseUrl',
+      'WarehouseDatabase',
+      'WarehouseWorkGroup',
     ]);
   });
 });
