@@ -3,15 +3,7 @@ import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import type { List } from '../model.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
-import {
-  findEvent,
-  isInOutbox,
-  readOutbox,
-  readSegment,
-  type Segment,
-  walkListings,
-  walkSegments,
-} from '../store/events.ts';
+import { EVENT_OUTBOX, findEvent, readSegment, type Segment, walkListings, walkSegments } from '../store/events.ts';
 import type { Place } from './backlog.ts';
 import { type Payload, payloadOf } from './payload.ts';
 import { readSource } from './sources.ts';
@@ -35,9 +27,10 @@ const OUTBOX_POLL_MS = 50;
 
 /** So that a reader who has just seen a crawl end finds its events. With no worker running they come later. */
 async function waitForOutbox({ backend, clock }: Runtime): Promise<void> {
-  const [newest] = await readOutbox(backend.table, 1, true);
+  const [newest] = await EVENT_OUTBOX.read(backend.table, 1, true);
   const until = clock.now() + OUTBOX_WAIT_MS;
-  while (newest && clock.now() < until && (await isInOutbox(backend.table, newest))) await clock.sleep(OUTBOX_POLL_MS);
+  while (newest && clock.now() < until && (await EVENT_OUTBOX.find(backend.table, [newest.sk]))[0])
+    await clock.sleep(OUTBOX_POLL_MS);
 }
 
 async function startOf({ backend }: Runtime, { after, cursor }: EventQuery): Promise<Place> {

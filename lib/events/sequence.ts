@@ -8,12 +8,11 @@ import type { Turn } from '../jobs/turn.ts';
 import { wake } from '../jobs/wake.ts';
 import {
   appendSegment,
-  dropFromOutbox,
   dropSegment,
+  EVENT_OUTBOX,
   markSegment,
   type Parcel,
   readLastSegment,
-  readOutbox,
   type Segment,
   walkSegments,
   withoutMarked,
@@ -70,11 +69,11 @@ export async function takeLogTurn(runtime: Runtime, turn: Turn): Promise<number 
   const { table } = backend;
   while (!turn.ending.aborted) {
     await turn.listen();
-    const [last, parcels] = await Promise.all([readLastSegment(table), readOutbox(table, PARCELS_A_READ)]);
+    const [last, parcels] = await Promise.all([readLastSegment(table), EVENT_OUTBOX.read(table, PARCELS_A_READ)]);
     if (last && last.number !== turn.memo.published) await publish(runtime, turn, last);
     for (const parcel of parcels) {
       if (!(await logParcel(runtime, turn, parcel))) break;
-      await dropFromOutbox(table, parcel);
+      await EVENT_OUTBOX.drop(table, [parcel.sk]);
     }
     if (parcels.length > 0) continue;
     const dueAt = await dropOld(runtime, last?.number ?? 0);

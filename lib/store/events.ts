@@ -5,6 +5,7 @@
  */
 import type { Condition, Key, Table } from '../backend/table.ts';
 import { collect, digest, ordinal, walk } from './keys.ts';
+import { outboxAt } from './outbox.ts';
 
 /** `data` is JSON, which keeps the order of its fields: every try of a webhook has the same body. */
 export type StoredEvent = { id: string; type: string; at: number; data: string };
@@ -26,7 +27,8 @@ const SOURCE_KEY_LENGTH = 16;
 const ID_PREFIX = 'evt_';
 export const EVENT_ID = /^evt_[0-9a-f]{36}$/;
 
-const OUTBOX = 'events#outbox';
+export const EVENT_OUTBOX = outboxAt<Parcel>('events#outbox');
+
 const LOG = 'events#log';
 const LISTINGS_A_QUERY = 200;
 
@@ -39,23 +41,6 @@ const markKey = (id: string): Key => ({ pk: partitionOfId(id), sk: `mark#${id}` 
 const segmentKey = (number: number): Key => ({ pk: LOG, sk: ordinal(number) });
 const listingName = (number: number): string => `segment#${ordinal(number)}`;
 const listingKey = ({ ids, number }: Listing): Key => ({ pk: partitionOfId(ids[0] ?? ''), sk: listingName(number) });
-
-/** Parcels are taken in the order of their names. */
-export function writeOutbox(table: Table, name: string, parcels: Parcel[]): Promise<void> {
-  return table.putMany(parcels.map((parcel, i) => ({ item: { pk: OUTBOX, sk: `${name}#${ordinal(i)}`, ...parcel } })));
-}
-
-export function readOutbox(table: Table, limit: number, reverse = false): Promise<(Parcel & Key)[]> {
-  return collect<Parcel>(table, { pk: OUTBOX, limit, reverse });
-}
-
-export async function isInOutbox(table: Table, { pk, sk }: Key): Promise<boolean> {
-  return Boolean(await table.get({ pk, sk }));
-}
-
-export async function dropFromOutbox(table: Table, { pk, sk }: Key): Promise<void> {
-  await table.delete({ pk, sk });
-}
 
 /** False where that number is taken. */
 export function appendSegment(table: Table, segment: Segment): Promise<boolean> {
