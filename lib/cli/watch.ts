@@ -4,7 +4,6 @@ import { restAfterReadMs } from '../api/limits.ts';
 import { createPatience } from '../api/patience.ts';
 import { waitForEvents } from '../events/under-way.ts';
 import { systemClock } from '../jobs/runtime.ts';
-import { flushRows } from '../warehouse/load.ts';
 import type { Folder } from './folder.ts';
 import { watchedLog } from './log.ts';
 import type { Session } from './session.ts';
@@ -23,7 +22,7 @@ export interface Job<T> {
   /** If not, the workers leave the folder's unfinished crawls as they are. */
   fetching: boolean;
   /** The job's subject, if it has events: in a folder, the workers stay a moment to send the last. */
-  source?: string;
+  source?: string | string[];
 }
 
 /** Gives the job's state when it has ended, or when `stop` fires. */
@@ -45,11 +44,10 @@ async function workOn<T>(folder: Folder, job: Job<T>, stop: AbortSignal): Promis
   const runtime = { ...folder.runtime, log: watchedLog(fail) };
   const working = runWorkers(runtime, { operator: folder.operator, signal, fetching: job.fetching }).catch(fail);
   const polled = await poll(job, FOLDER_POLL_MS, signal).catch(fail);
-  if (job.source) await waitForEvents(runtime, job.source, signal).catch(fail);
+  for (const source of [job.source ?? []].flat()) await waitForEvents(runtime, source, signal).catch(fail);
   ended.abort();
   await working;
   if (failure) throw failure;
-  await flushRows(runtime);
   // The workers commit what they hold as they stop.
   const last = await job.read();
   // In that time a schedule may have started the job again, which is not what was waited for.

@@ -4,6 +4,7 @@ import { tick } from '../jobs/tick.ts';
 import { serveTurns } from '../jobs/worker.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { indexBatches } from '../search/indexer.ts';
+import { flushRows } from '../warehouse/load.ts';
 import type { Renderer } from '../web/renderer.ts';
 import { type CrawlerOptions, createCrawler } from './crawler.ts';
 
@@ -37,7 +38,7 @@ async function indexSome(runtime: Runtime, signal: AbortSignal): Promise<void> {
   for (const delivery of deliveries) if (!failed.includes(delivery)) await documents.delete(delivery.receipt);
 }
 
-/** Runs until the signal fires, then commits what it has and releases its leases. Trouble goes to the log, and is tried again. */
+/** Runs until the signal fires, then commits what it has, releases its leases and writes waiting rows. Trouble goes to the log, and is tried again. */
 export async function runWorkers(runtime: Runtime, options: WorkerOptions): Promise<void> {
   const { clock, log, timing } = runtime;
   const { signal, capacity = DEFAULT_CAPACITY, tickMs = timing.pollMs } = options;
@@ -60,5 +61,6 @@ export async function runWorkers(runtime: Runtime, options: WorkerOptions): Prom
     repeat('Indexing', 0, () => indexSome(runtime, signal)),
     repeat('The tick', tickMs, () => tick(runtime)),
   ]);
+  await flushRows(runtime).catch((error: unknown) => log.error('Rows wait for the next worker', error));
   await crawler.close();
 }

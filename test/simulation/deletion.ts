@@ -21,8 +21,12 @@ export function deletionSteps(id: string, { memory }: World): Step[] {
   ];
 }
 
+/** But for the warehouse, which outlives a crawl. */
 export function assertNothingLeft({ table, blobs, index }: Memory, id: string) {
-  const rows = table.items('').map((item) => JSON.stringify(item));
+  const rows = table
+    .items('')
+    .filter(({ pk }) => pk !== 'warehouse#outbox')
+    .map((item) => JSON.stringify(item));
   const left = [...rows, ...blobs.list('', { limit: Infinity }).keys, ...index.names()].filter((each) =>
     each.includes(id),
   );

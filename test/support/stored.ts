@@ -51,9 +51,10 @@ export function storedOnAws({ dynamodb, s3 }: LocalAws, env: Record<string, stri
   };
 }
 
+/** Rows on their way to the warehouse do not count: it outlives a crawl. */
 export async function tracesOf(stored: Stored, crawlId: string): Promise<string[]> {
   const { rows, files, entries } = await stored();
   return [...rows, ...files.keys(), ...entries].filter(
-    (each) => each.includes(crawlId) || each.includes('orphaned terms'),
+    (each) => (each.includes(crawlId) && !each.includes('warehouse#outbox')) || each.includes('orphaned terms'),
   );
 }
