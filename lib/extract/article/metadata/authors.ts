@@ -1,0 +1,148 @@
+import { type Graph, hasType, type Thing, textsOf, thingsOf } from './json-ld.ts';
+import { BYLINE_LABEL, isFullName, namesIn } from './names.ts';
+import { plainText } from './plain-text.ts';
+import { around, distance, type Mark, metaValues, piecesOf, type Scan, type Span } from './scan.ts';
+import type { Site } from './site-name.ts';
+
+const MAX_AUTHORS = 50;
+const NEAR_CHARS = 900;
+const MAX_BYLINE_CHARS = 200;
+const MAX_BYLINES = 3000;
+/** Names in one byline have at most a comma, an "and" or a role between them. */
+const MAX_GAP_CHARS = 12;
+
+const AUTHOR_META = `citation_author parsely-author author article:author og:article:author dc.creator dcterms.creator
+  sailthru.author byl article:author_name cxenseparse:author authors og:author`.split(/\s+/);
+const LABELLED = new RegExp(String.raw`(?:^|[|•·–—,/-] ?|(?:\d|uhr|[ap]m)\.? |\t) ?(${BYLINE_LABEL}.*)`, 'iu');
+const ONLY_LABEL = new RegExp(`^${BYLINE_LABEL} ?$|^aut(?:h?or(?:in)?|eur) $`, 'iu');
+const NOT_THE_NAME =
+  /author-+(?:bio|desc|role|job|position|title|social|avatar|image|photo|date|label|location)|avatar/;
+const OTHER_ITEM = /Comment|Answer|ImageObject|Book|ListItem/;
+const ACCOUNT = /^(?:admin\w*|webmaster|user|wordpress)$/i;
+
+/** A person's full name from any source is better than a login or the publisher's name from a more formal one. */
+export function readAuthors(scan: Scan, graph: Graph, site: Site, headline: Span | undefined): string[] {
+  const marks = around(innermost(scan), headline, Infinity);
+  const isNear = (span: Span): boolean => distance(span, headline) <= NEAR_CHARS;
+  const declared = graph.subjects.map(({ author, creator }) =>
+    thingsOf(graph, author ?? creator).flatMap((thing) => namesOf(thing, site)),
+  );
+  const meta = AUTHOR_META.map((name) => metaValues(scan, name).map(plainText).flatMap(namesIn));
+  const near = [markedNames(scan, marks.filter(isNear)), labelledNames(scan, headline, NEAR_CHARS)];
+  const far = [
+    markedNames(
+      scan,
+      marks.filter((mark) => !isNear(mark) && mark.start > (headline?.start ?? 0)),
+    ),
+    labelledNames(scan, headline, Infinity),
+  ];
+  const sources = [...declared, ...near, ...meta, twitterByline(scan)].filter((names) => names.length > 0);
+  const isOwn = (name: string): boolean => !site.isNamed(name) && !ACCOUNT.test(name);
+  const hasPerson = (names: string[]): boolean => names.some((name) => isOwn(name) && isFullName(name));
+  const names =
+    sources.find(hasPerson) ??
+    sources.find((some) => some.some(isOwn)) ??
+    far.find(hasPerson) ??
+    sources[0] ??
+    far[0] ??
+    [];
+  const kept = names.some(isOwn) ? names.filter(isOwn) : names;
+  return [...new Map(kept.map((name) => [name.toLowerCase(), name])).values()].slice(0, MAX_AUTHORS);
+}
+
+function namesOf(thing: Thing, site: Site): string[] {
+  const names = thing.name
+    ? textsOf(thing.name)
+    : [[...textsOf(thing.givenName), ...textsOf(thing.familyName)].join(' ')];
+  // "Smith & Sons" is one name.
+  const isOne = (name: string): boolean =>
+    (hasType(thing, /Organization/) || site.isNamed(name)) && / (?:&|and|und) /.test(name);
+  return names.flatMap((name) => (isOne(name) && !namesIn(name).every(isFullName) ? name : namesIn(name)));
+}
+
+/** Yoast's label and value for link previews. */
+function twitterByline(scan: Scan): string[] {
+  const [label = '', value = ''] = metaValues(scan, 'twitter:label1 twitter:data1');
+  return ONLY_LABEL.test(`${label} `) ? namesIn(value) : [];
+}
+
+interface Byline extends Span {
+  names: string[];
+}
+
+/** The marked elements that give names and hold no other that does. */
+function innermost(scan: Scan): Byline[] {
+  const bylines = scan.marks.author
+    .filter((mark) => !OTHER_ITEM.test(mark.itemType) && !NOT_THE_NAME.test(mark.hints.names))
+    .map((mark) => ({ start: mark.start, end: mark.end, aside: mark.aside, names: namesInMark(scan, mark) }))
+    .filter(({ names }) => names.length > 0);
+  return bylines.filter(({ end }, i) => (bylines[i + 1]?.start ?? Infinity) >= end);
+}
+
+function namesInMark(scan: Scan, mark: Mark): string[] {
+  const { attribs, children } = mark.element;
+  const named = children.find(
+    (child) => 'attribs' in child && child.attribs.itemprop === 'name' && child.attribs.content,
+  );
+  const content = (named && 'attribs' in named ? named.attribs : attribs).content;
+  if (content) return namesIn(content);
+  if (mark.end - mark.start > 5 * MAX_BYLINE_CHARS) return [];
+  for (const line of piecesOf(scan, mark).split('\n', 3)) {
+    const names = namesInLine(LABELLED.exec(line)?.[1] ?? line);
+    if (names.length > 0)
+      return names.filter(
+        (name) => isFullName(name) || name.split(' ').length <= 2 || /redaktion|team|staff/i.test(name),
+      );
+  }
+  return [];
+}
+
+/** An element that follows a name without a comma or an "and" holds something else, such as a role or a date. */
+function namesInLine(line: string): string[] {
+  const pieces = line
+    .split('\t')
+    .map((piece) => piece.trim())
+    .filter(Boolean);
+  let text = '';
+  for (const piece of pieces) {
+    const isJoined =
+      /(?:[,&]|(?:^| )(?:and|und|et|y|e))$/.test(text) || /^(?:[,&]|(?:and|und|et|y|e)(?: |$))/.test(piece);
+    if (!isJoined && namesIn(text).some(isFullName)) break;
+    text += ` ${piece}`;
+  }
+  return /^\s*\d+[ ./-]/.test(text) ? [] : namesIn(text);
+}
+
+/** The nearest byline, with those right after it. */
+function markedNames(scan: Scan, bylines: Byline[]): string[] {
+  const [nearest] = bylines;
+  if (!nearest) return [];
+  const names = [...nearest.names];
+  let { end } = nearest;
+  for (const next of bylines.filter(({ start }) => start >= nearest.end).sort((a, b) => a.start - b.start)) {
+    if (scan.text.slice(end, next.start).trim().length > MAX_GAP_CHARS || !next.names.every(isFullName)) break;
+    names.push(...next.names);
+    end = next.end;
+  }
+  return names;
+}
+
+/** From a short line such as "By Ann Lee", which has no markup to tell it from prose and so needs a full name. */
+function labelledNames(scan: Scan, headline: Span | undefined, maxDistance: number): string[] {
+  const lines = scan.lines.filter(
+    ({ start, end }) =>
+      end - start <= MAX_BYLINE_CHARS && !(headline && start >= headline.start && end <= headline.end),
+  );
+  for (const line of around(lines.slice(0, MAX_BYLINES), headline, maxDistance)) {
+    const text = piecesOf(scan, line);
+    const isOnlyLabel = text.length < 30 && ONLY_LABEL.test(`${text.replaceAll('\t', '').trim()} `);
+    const byline = isOnlyLabel
+      ? scan.text.slice(line.end + 1, line.end + MAX_BYLINE_CHARS).split('\n', 1)[0]
+      : LABELLED.exec(text)?.[1];
+    if (!byline || /photo|foto|bild|image|illustr|power|design|theme|©/i.test(text.slice(0, text.indexOf(byline) + 1)))
+      continue;
+    const names = namesInLine(byline);
+    if (isFullName(names[0] ?? '')) return names.filter(isFullName);
+  }
+  return [];
+}

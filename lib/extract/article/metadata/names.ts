@@ -1,0 +1,78 @@
+import { wordSet } from '../../html/elements.ts';
+import { anyOf, collapseSpace } from '../../strings.ts';
+
+const MAX_BYLINE_CHARS = 600;
+const MAX_NAME_CHARS = 60;
+const MAX_NAME_WORDS = 6;
+
+const VERB = anyOf(
+  'written|posted|published|submitted|reported|reporting|words|story|text|article|created',
+  'geschrieben|veröffentlicht|verfasst|erstellt|gepostet|publiziert|eingestellt',
+  String.raw`(?:ein(?:e|em)? )?\p{L}*(?:beitrag|artikel|kommentar|bericht|interview|kolumne|analyse|rezension)`,
+  'écrit|publié|rédigé|posté|propos recueillis|escrito|publicado|postado|scritto|pubblicato|geschreven|skrevet|skriven',
+);
+const BY = 'by|von|par|por|door';
+const NOUN = String.raw`(?:gast)?aut(?:hor|or|eur|ore|rice)(?:s|e|en|es|a|[*:]?in(?:nen)?|\(en\))?|verfasser(?:in)?|автор|作者|記者|记者|yazar`;
+
+/** Words that announce an author. "De" and "di" also start names, so they count only after a verb or in lower case. */
+export const BYLINE_LABEL = anyOf(
+  `${VERB} (?:${BY}|di|da|av|af)[: ]`,
+  `(?:${BY})[: ]`,
+  `(?:${NOUN}|te[xk]ste?|words) ?[:：]`,
+);
+const LEAD_IN = new RegExp(`^(?:${BYLINE_LABEL}|(?:${NOUN}|about|über|from|di|av) )[: ]*`, 'iu');
+const ADDRESS = /\S*@\S+|(?:https?:\/\/|www\.)\S+|\([^()]*\)|\[[^[\]]*\]/g;
+const AFTER_NAMES =
+  / (?:on|am|in|at|for|für|le|el|em|il|vom|um|aus|unter|is|ist|pour|[-–—]) | (?:[Uu]pdated|[Pp]ublished|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Pp]ublié)|(?<= )\d|[|•·»]/u;
+const LIST_SEPARATOR = /[,;/、，&]| (?:and|und|et|y|e|en|och|og|i|и|ve|with|mit|AND|UND|\+) /;
+const HONORIFIC = /^(?:(?:dr|prof|mag|dipl|ing|med|phil|rer|nat)\.[ -]?|dr |(?:and|und) )+/i;
+const LEGAL_SUFFIX = /(?: (?:GmbH|AG|KG|Inc|Ltd|LLC|e\. ?V|S\.A)\.?)+$/;
+const ROLE =
+  /(?:^| |-)(?:editor|writer|correspondent|reporter|contributor|columnist|journalist|analyst|producer|director|manager|senior|chief|ceo|phd|ph\.d|\p{L}*redakteur(?:in)?|\p{L}*korrespondent(?:in)?|journalistin|journaliste|periodista)s?(?: |$)/iu;
+const TRAILING_ROLE = /(?<=\S \S+) (?:(?:staff|senior|contributing) )?(?:writer|reporter|correspondent|editor)$/i;
+const NOT_A_NAME =
+  /^(?:by|von|par|por|authors?|autor(?:in|en|innen)?|auteur|unknown|unbekannt|anonymous|null|none|undefined|n\.? ?a\.?|co\.?|inc\.?|ltd\.?|llc|md|super user|home|share|teilen|follow|contact|kontakt|e-?mail|twitter|facebook|website|mehr|more)$|(?:^| )(?:posts|articles|beiträge|artikel|comments?|kommentare?|profile?|the author|den autor|die autorin|read more)(?: |$)|[{}<>%?!=:]|^[\da-f-]{20,}$/i;
+const PARTICLES = wordSet('von van de der den del della di da do dos das du la le el al bin ibn ten ter zu zur y');
+
+/** The names in a byline or a declared author, without labels, roles, addresses and dates. */
+export function namesIn(byline: string): string[] {
+  const bare = collapseSpace(collapseSpace(byline.slice(0, MAX_BYLINE_CHARS)).replace(ADDRESS, ' '));
+  const list =
+    bare
+      .replace(/^[^\p{L}\p{N}]+/u, '')
+      .replace(LEAD_IN, '')
+      .split(AFTER_NAMES, 1)[0] ?? '';
+  const parts = list
+    .replace(/, (?=[JS]r\b)/g, ' ')
+    .split(LIST_SEPARATOR)
+    .map(tidy)
+    .filter(isName);
+  const [first = '', second = ''] = parts;
+  if (parts.length === 2 && /^[^ ,]+, [^ ,]+(?: \p{Lu}\.)?$/u.test(list.trim())) return [`${second} ${first}`];
+  // A lone word after a full name is a place or an agency.
+  return first.includes(' ') ? parts.filter((part) => part.includes(' ')) : parts;
+}
+
+function tidy(part: string): string {
+  return part
+    .trim()
+    .replace(HONORIFIC, '')
+    .replace(LEGAL_SUFFIX, '')
+    .replace(TRAILING_ROLE, '')
+    .replace(/^[\s"“„*–—-]+|[\s"”“:*–—-]+$|(?<=\p{L}{3})\.$/gu, '');
+}
+
+function isName(text: string): boolean {
+  const fits = text.length > 1 && text.length <= MAX_NAME_CHARS && text.split(' ').length <= MAX_NAME_WORDS;
+  return fits && /\p{L}/u.test(text) && !NOT_A_NAME.test(text) && !ROLE.test(text);
+}
+
+/** Written as a person's full name is: two to four words, capitalised but for particles. */
+export function isFullName(name: string): boolean {
+  const words = name.split(' ').filter((word, i) => i === 0 || !PARTICLES.has(word));
+  return (
+    words.length >= 2 &&
+    words.length <= 4 &&
+    words.every((word) => /^(?:d['’])?[\p{Lu}\p{Lo}][\p{L}\p{M}.'’-]*$/u.test(word))
+  );
+}

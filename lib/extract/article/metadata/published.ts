@@ -1,0 +1,106 @@
+import { collapseSpace } from '../../strings.ts';
+import { findDates, parseDate } from './dates.ts';
+import { declared, type Graph } from './json-ld.ts';
+import { around, isAside, type Mark, metaValues, piecesOf, type Scan, type Span } from './scan.ts';
+
+const NEAR_CHARS = 700;
+const MAX_DATE_LINE_CHARS = 160;
+const MAX_DATE_LINES = 3000;
+
+const PUBLISHED_META = `article:published_time og:article:published_time og:published_time article:published
+  article:published_date published_time datepublished citation_publication_date citation_date dc.date.issued
+  dcterms.issued parsely-pub-date sailthru.date pubdate publishdate publish-date publish_date publication_date
+  cxenseparse:recs:publishtime article.published originalpublicationdate bt:pubdate og:pubdate`;
+/** These hold the time of the last change about as often. */
+const VAGUE_META = 'date dc.date dcterms.date dc.date.created dcterms.created created';
+const CHANGED =
+  /updat|modifi|edited|revis|aktualis|geändert|änderung|bearbeitet|mise? à jour|actualiz|atualiz|aggiorna|bijgewerkt|обновл|更新/i;
+const PUBLISHED =
+  /publi|posted|created|veröffentlich|erschienen|erstellt|geschrieben|gepostet|datum|pubblicat|geplaatst|опублик|发布|公開/i;
+const OTHER_ITEM = /Comment|Answer|Event|ListItem|ImageObject|VideoObject/;
+const URL_DAY = /[/_-]((?:19|20)\d\d)([/_-]?)(\d\d)\2(\d\d)(?![\d])/;
+
+/** The first of: what is declared as published, a date near the headline, the URL's, one further down. */
+export function readPublished(
+  scan: Scan,
+  graph: Graph,
+  headline: Span | undefined,
+  url: string,
+  language: string | null,
+): string | null {
+  const parse = (values: string[]): string | undefined => firstOf(values, (value) => parseDate(value, language));
+  const marks = scan.marks.date.filter((mark) => !OTHER_ITEM.test(mark.itemType) && !isChangeMark(scan, mark));
+  const lines = scan.lines
+    .filter(({ start, end }) => end - start <= MAX_DATE_LINE_CHARS && end - start > 5)
+    .slice(0, MAX_DATE_LINES);
+  const read = (span: Span | Mark): string | undefined =>
+    ('element' in span ? parse(machineValues(span)) : undefined) ?? shownDate(scan, span, headline, language);
+  const itemProperties = marks.filter(({ hints }) => /date-published|dc:date|dc:created/.test(hints.names));
+  const small = marks.filter(({ start, end }) => end - start <= MAX_DATE_LINE_CHARS);
+  const isBelow = ({ start }: Span): boolean => start >= (headline?.start ?? 0);
+  const below = (spans: Span[]): Span[] => spans.filter((span) => isBelow(span) && !isAside(span, headline));
+  return (
+    parse(declared(graph, 'datePublished')) ??
+    parse(metaValues(scan, PUBLISHED_META)) ??
+    firstOf(around(itemProperties, headline, Infinity), read) ??
+    parse(declared(graph, 'dateCreated')) ??
+    firstOf(around(small, headline, NEAR_CHARS), read) ??
+    parse(metaValues(scan, VAGUE_META)) ??
+    firstOf(around(lines, headline, NEAR_CHARS), read) ??
+    parse(dayInUrl(url)) ??
+    firstOf(below(small), read) ??
+    firstOf(
+      below(lines).filter((line) => isDateLine(scan, line)),
+      read,
+    ) ??
+    null
+  );
+}
+
+function firstOf<T>(items: T[], read: (item: T) => string | undefined): string | undefined {
+  for (const item of items) {
+    const time = read(item);
+    if (time) return time;
+  }
+  return undefined;
+}
+
+function machineValues({ element: { attribs } }: Mark): string[] {
+  return [attribs.datetime, attribs.content, attribs['data-date'], attribs['data-timestamp'], attribs.title].flatMap(
+    (value) => value?.slice(0, MAX_DATE_LINE_CHARS).trim() || [],
+  );
+}
+
+/** WordPress gives a post that was never changed one element that is both "published" and "updated". */
+function isChangeMark(scan: Scan, mark: Mark): boolean {
+  const { names } = mark.hints;
+  if (/publish/.test(names)) return false;
+  const label = scan.text
+    .slice(Math.max(0, mark.start - 25), mark.start)
+    .split(/[\n\d]/)
+    .at(-1);
+  const opening = piecesOf(scan, mark).split(/\d/, 1)[0];
+  return (CHANGED.test(names) && !/(?:entry|post)-date/.test(names)) || CHANGED.test(`${label}${opening}`);
+}
+
+function shownDate(scan: Scan, span: Span, headline: Span | undefined, language: string | null): string | undefined {
+  if (headline && span.start >= headline.start && span.end <= headline.end && !('element' in span)) return undefined;
+  const text = collapseSpace(piecesOf(scan, span));
+  let from = 0;
+  for (const { time, index, end } of findDates(text, language)) {
+    const isInSentence = /(?:^| )(?:\p{Ll}{2,} ){3}/u.test(text) && !PUBLISHED.test(text) && text.length > 60;
+    if (!CHANGED.test(text.slice(from, index)) && !isInSentence) return time;
+    from = end;
+  }
+  return undefined;
+}
+
+/** Far from the headline a date is the article's only if it stands alone or is labelled. */
+function isDateLine(scan: Scan, line: Span): boolean {
+  return line.end - line.start < 32 || PUBLISHED.test(piecesOf(scan, line));
+}
+
+function dayInUrl(url: string): string[] {
+  const match = URL_DAY.exec(URL.parse(url)?.pathname ?? '');
+  return match ? [`${match[1]}-${match[3]}-${match[4]}`] : [];
+}
