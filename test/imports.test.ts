@@ -41,8 +41,8 @@ const MAY_IMPORT = {
     'lib/web/browser/waiting.ts',
   ],
   ...each([...PORTS, 'lib/web', ...SHARED], []),
-  // Both are pure, as extraction is.
-  'lib/extract': ['lib/web/url.ts', 'lib/web/robots-tag.ts'],
+  // These are pure, as extraction is.
+  'lib/extract': ['lib/web/url.ts', 'lib/web/robots-tag.ts', 'lib/web/sitemap-tags.ts'],
 };
 
 const PACKAGE_OWNERS = [

@@ -1,0 +1,120 @@
+/** A page's links, each with the part of the page that it stands in. */
+import type { Document, Element, ParentNode } from 'domhandler';
+import { BLOCKS, HEADINGS, isElement, isText, tokensOf, wordSet } from '../html/elements.ts';
+import { signalReader } from '../html/signals.ts';
+import { MAX_LINKS } from '../links.ts';
+import { ADVERT_WORDS } from './vocabulary.ts';
+
+const MAX_INSPECTED_NODES = 200;
+const UNSEEN = wordSet('script style template svg noscript select');
+const TITLE_CLASS = /title|headline|heading|titel|titre|titulo|\bhed\b/i;
+const NOT_HEADLINES = wordSet('tag category author next prev previous license privacy-policy terms-of-service');
+
+/** `menu` covers navigation and the page's footer. A page's `header` may hold its lead story. */
+export type Zone = 'content' | 'header' | 'menu' | 'advert';
+
+export interface Anchor {
+  element: Element;
+  url: string;
+  text: string;
+  zone: Zone;
+  isHeading: boolean;
+}
+
+interface Place {
+  zone: Zone;
+  isHeading: boolean;
+  isInContent: boolean;
+}
+
+export function findAnchors(document: Document, resolve: (href: string) => string | undefined): Anchor[] {
+  const signalOf = signalReader();
+  const anchors: Anchor[] = [];
+
+  function enter(element: Element, { zone, isHeading, isInContent }: Place): Place {
+    const signal = signalOf(element);
+    const isContent = element.name === 'article' || signal === 'main';
+    const place = { zone, isHeading: isHeading || HEADINGS.has(element.name), isInContent: isInContent || isContent };
+    // A wrapper that is only named like a menu or an advert, as `nav-open` is, cannot speak for the main content.
+    if (signal === 'main') place.zone = 'content';
+    else if (zone === 'advert' || isAdvert(element)) place.zone = 'advert';
+    else if (signal === 'navigation' || signal === 'clutter' || (signal === 'footer' && !isInContent))
+      place.zone = 'menu';
+    else if (zone === 'content' && (signal === 'menu' || (signal === 'header' && !isInContent))) place.zone = 'header';
+    else if (zone === 'header' && isContent) place.zone = 'content';
+    return place;
+  }
+
+  function visit(parent: ParentNode, outer: Place): void {
+    for (const element of parent.children) {
+      if (!isElement(element) || element.name === 'template' || anchors.length === MAX_LINKS) continue;
+      const place = enter(element, outer);
+      const url = element.name === 'a' && resolve(element.attribs.href ?? '');
+      if (url) anchors.push(anchorOf(element, url, place));
+      visit(element, place);
+    }
+  }
+
+  visit(document, { zone: 'content', isHeading: false, isInContent: false });
+  return anchors;
+}
+
+function anchorOf(element: Element, url: string, { zone, isHeading }: Place): Anchor {
+  const inside = elementsOf(element);
+  const heading = inside.find(({ name }) => HEADINGS.has(name));
+  const titled = heading ?? inside.findLast(({ attribs }) => TITLE_CLASS.test(attribs.class ?? ''));
+  const { title, 'aria-label': label, rel } = element.attribs;
+  const text = (titled && textOf(titled)) || textOf(element) || label || title || '';
+  const isList = tokensOf(rel).some((relation) => NOT_HEADLINES.has(relation));
+  return { element, url, text, zone: isList && zone !== 'advert' ? 'menu' : zone, isHeading: isHeading || !!heading };
+}
+
+export function isAdvert({ name, attribs }: Element): boolean {
+  if (name === 'body' || name === 'html') return false;
+  if (tokensOf(attribs.rel).includes('sponsored') || /^(?:true|1|)$/.test(attribs['data-sponsored'] ?? 'no'))
+    return true;
+  const names = `${attribs.class ?? ''} ${attribs.id ?? ''}`;
+  if (!/ad|spons|promo|anz|werb|publi|outb|tabo/i.test(names)) return false;
+  return tokensOf(names.replace(/([a-z])([A-Z])/g, '$1-$2')).some((token) => {
+    const words = token.split(/[-_\d]+/);
+    // `has-ads` describes a layout, and `tag-ads` a story's subject.
+    if (
+      words.length > 3 ||
+      words.some((word) => /^(?:has|with|no|not|non|free|tag|after|before|layout|page)$/.test(word))
+    )
+      return false;
+    return words.some((word) => ADVERT_WORDS.has(word));
+  });
+}
+
+/** An element and the first of those within it, in document order. */
+export function elementsOf(root: Element, isLeftOut?: (element: Element) => boolean): Element[] {
+  const found: Element[] = [];
+  const visit = (element: Element): void => {
+    found.push(element);
+    for (const node of element.children) {
+      if (found.length >= MAX_INSPECTED_NODES) return;
+      if (isElement(node) && !UNSEEN.has(node.name) && !isLeftOut?.(node)) visit(node);
+    }
+  };
+  visit(root);
+  return found;
+}
+
+/** The start of an element's text. */
+export function textOf(root: Element): string {
+  let text = '';
+  let nodes = 0;
+  const visit = (element: Element): void => {
+    const gap = BLOCKS.has(element.name) || element.name === 'br' ? ' ' : '';
+    text += gap;
+    for (const node of element.children) {
+      if (++nodes > MAX_INSPECTED_NODES) return;
+      if (isText(node)) text += node.data.trim() ? node.data.slice(0, 1000) : ' ';
+      else if (isElement(node) && !UNSEEN.has(node.name)) visit(node);
+    }
+    text += gap;
+  };
+  visit(root);
+  return text.replace(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,82 @@
+/** Gathers all that a page says about each story that it may link to. */
+import type { Document } from 'domhandler';
+import { type Anchor, findAnchors } from './anchors.ts';
+import { type Card, cardReader } from './cards.ts';
+import { type ListedArticle, titleOf } from './entries.ts';
+import { itemListsOf } from './item-list.ts';
+import { storyKeys } from './story.ts';
+import { countWords, shapeOf, type UrlShape } from './url-shape.ts';
+import { ADVERT_PREFIX, isNeverArticle } from './vocabulary.ts';
+
+export const HEADLINE_WORDS = 4;
+
+export interface Candidate extends ListedArticle {
+  shape: UrlShape;
+  titleWords: number;
+  /** The link that presents it best. A story that only JSON-LD names has none. */
+  anchor?: Anchor;
+  card?: Card;
+  isInMenu: boolean;
+  isInItemList: boolean;
+}
+
+interface Mentions {
+  url: string;
+  shape: UrlShape;
+  anchors: Anchor[];
+  entry?: ListedArticle;
+}
+
+export function findCandidates(
+  document: Document,
+  pageUrl: string,
+  resolve: (href: string) => string | undefined,
+): Candidate[] {
+  const stories = new Map<string, Mentions>();
+  const ownKey = storyKeys(pageUrl).at(-1);
+  const mentionsOf = (url: string | undefined): Mentions | undefined => {
+    const key = url && storyKeys(url).at(-1);
+    if (!url || !key || key === ownKey) return undefined;
+    if (!stories.has(key)) {
+      const parsed = new URL(url);
+      const shape = shapeOf(parsed);
+      if (!isNeverArticle(parsed, shape)) stories.set(key, { url, shape, anchors: [] });
+    }
+    return stories.get(key);
+  };
+  for (const anchor of findAnchors(document, resolve)) mentionsOf(anchor.url)?.anchors.push(anchor);
+  for (const entry of itemListsOf(document)) {
+    const mentions = mentionsOf(resolve(entry.url));
+    if (mentions) mentions.entry ??= entry;
+  }
+
+  const leading = [...stories].flatMap(([key, { anchors, shape }]) =>
+    anchors.filter((anchor) => mayLead(anchor, shape)).map((anchor): [Anchor, string] => [anchor, key]),
+  );
+  const cardOf = cardReader(leading);
+  return [...stories].flatMap(([key, { url, shape, anchors, entry }]): Candidate[] => {
+    const [anchor] = anchors.toSorted((a, b) => prominenceOf(b) - prominenceOf(a));
+    const card = anchor && mayLead(anchor, shape) ? cardOf(anchor, key) : undefined;
+    const own = anchor?.text ?? '';
+    const isTitled = anchor?.isHeading || countWords(own) >= HEADLINE_WORDS;
+    const title = titleOf((isTitled && own) || entry?.title || card?.heading || own);
+    if (anchor?.zone === 'advert' || card?.isSponsored || ADVERT_PREFIX.test(own)) return [];
+    const isInMenu = anchors.some(({ zone }) => zone === 'menu' || zone === 'header');
+    const titleWords = countWords(title ?? '');
+    return [{ url: anchor?.url ?? url, title, shape, titleWords, anchor, card, isInMenu, isInItemList: !!entry }];
+  });
+}
+
+export function isNumbered({ isDated, hasPathId, hasQueryId }: UrlShape): boolean {
+  return isDated || hasPathId || hasQueryId;
+}
+
+function mayLead({ isHeading, text }: Anchor, shape: UrlShape): boolean {
+  return isHeading || isNumbered(shape) || shape.slugWords >= 3 || countWords(text) >= HEADLINE_WORDS - 1;
+}
+
+/** Among equals the first wins, since a summary is often linked too, and is longer than its headline. */
+function prominenceOf({ zone, isHeading, text }: Anchor): number {
+  const byZone = { content: 300, advert: 200, header: 100, menu: 0 }[zone];
+  return byZone + (isHeading && text ? 10 : 0) + Math.min(countWords(text), HEADLINE_WORDS);
+}

@@ -1,0 +1,52 @@
+/** What every kind of listing has in common. */
+import { decodeHTML } from 'entities/decode';
+import { clipLine, printable } from '../strings.ts';
+
+export const MAX_LISTED_ARTICLES = 500;
+export const MAX_LISTED_TITLE_CHARS = 300;
+
+const INLINE_TAG = /<\/?(?:a|b|i|u|em|strong|span|sup|sub|small|code|cite|mark|font)(?:\s[^<>]*)?>/gi;
+const BREAKING_TAG = /<\/?(?:p|br|div)(?:[\s/][^<>]*)?>/gi;
+
+export interface ListedArticle {
+  url: string;
+  title: string | null;
+}
+
+export interface Feed {
+  articles: ListedArticle[];
+  /** The site that the feed says it belongs to, which a feed service's host does not tell. */
+  siteUrl: string | null;
+}
+
+/** Publishing systems leave entities and tags in fields meant for text. Other angle brackets are the writer's. */
+export function withoutMarkup(text: string): string {
+  return printable(decodeHTML(decodeHTML(text)).replace(INLINE_TAG, '').replace(BREAKING_TAG, ' '));
+}
+
+export function titleOf(text: string): string | null {
+  return clipLine(printable(text), MAX_LISTED_TITLE_CHARS) || null;
+}
+
+/** Each address once, where it first stood, up to the limit. */
+export function distinct(articles: ListedArticle[]): ListedArticle[] {
+  const byUrl = new Map<string, ListedArticle>();
+  for (const { url, title } of articles) {
+    byUrl.set(url, { url, title: byUrl.get(url)?.title ?? title });
+    if (byUrl.size === MAX_LISTED_ARTICLES) break;
+  }
+  return [...byUrl.values()];
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Undefined for what is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,83 @@
+/** Finds the articles that a landing page or a feed lists. */
+import { isUtf8 } from 'node:buffer';
+import { decode, decodeText, encodeQuery } from '../encoding.ts';
+import { mediaTypeOf } from '../extract.ts';
+import { findMainContent } from '../html/main-content.ts';
+import { readMetadata } from '../html/metadata.ts';
+import { parseHtml } from '../html/parse.ts';
+import { isShell } from '../html/shell.ts';
+import { baseUrlOf, parseRefresh, resolveLinks } from '../links.ts';
+import { charsetOf } from '../media-type.ts';
+import type { PageSource } from '../page.ts';
+import { RefusalError } from '../refusal.ts';
+import { findCandidates } from './candidates.ts';
+import { chooseArticles } from './choose.ts';
+import { distinct, type Feed } from './entries.ts';
+import { readJsonFeed } from './json-feed.ts';
+import { readXmlFeed } from './xml-feed.ts';
+
+/** How far into a body a feed may begin, after a server's warnings. */
+const FEED_SNIFF_BYTES = 16_384;
+const ROOT = /<!--[\s\S]*?(?:-->|$)|<(?:(rss|rdf:rdf|channel|(?:\w+:)?feed)|!doctype\s+html|html|body|script)[\s>]/gi;
+const XML_ENCODING = /<\?xml[^<>]*encoding\s*=\s*["']([\w.:-]+)/i;
+
+export interface Listing extends Feed {
+  kind: 'page' | 'feed';
+  /** It lists nothing without a browser. */
+  isShell: boolean;
+  refreshTo: string | null;
+}
+
+/** The articles are of any host, in the listing's order. The body decides what it is, since feeds come under every type. */
+export function readListing(source: PageSource): Listing | { refused: string } {
+  const start = decodeText(source.body.subarray(0, FEED_SNIFF_BYTES), charsetOf(source.contentType), false);
+  const feed = readFeed(source, start);
+  if (feed)
+    return { kind: 'feed', articles: distinct(feed.articles), isShell: false, refreshTo: null, siteUrl: feed.siteUrl };
+  if (/^\s*(?:\{\s*"|\[\s*\{)/.test(start)) return { refused: 'The listing is not a valid JSON feed with "items"' };
+  if (!mediaTypeOf(source)?.includes('html'))
+    return { refused: 'The listing is neither an HTML page nor an RSS, Atom or JSON feed' };
+  try {
+    return readLandingPage(source);
+  } catch (error) {
+    if (error instanceof RefusalError) return { refused: error.message };
+    throw error;
+  }
+}
+
+function readFeed(source: PageSource, start: string): Feed | undefined {
+  if (/^\s*\{/.test(start)) return readJsonFeed(feedText(source, undefined), source.url);
+  const root = [...start.matchAll(ROOT)].find(([tag]) => !tag.startsWith('<!--'));
+  return root?.[1] ? readXmlFeed(feedText(source, XML_ENCODING.exec(start)?.[1]), source.url) : undefined;
+}
+
+/** A feed's labels are often wrong, whereas bytes are hardly ever valid UTF-8 by chance. */
+function feedText({ body, contentType }: PageSource, declared: string | undefined): string {
+  const labels = [declared, charsetOf(contentType)];
+  const legacy = labels.find((label) => label && !/^utf/i.test(label));
+  const isSevenBit = /2022/.test(legacy ?? '');
+  return decodeText(
+    body,
+    isUtf8(body) && !isSevenBit ? 'utf-8' : (legacy ?? labels.find((label) => /^utf-?8/i.test(label ?? ''))),
+    false,
+  );
+}
+
+function readLandingPage({ url, body, contentType }: PageSource): Listing {
+  const { text, encoding } = decode(body, charsetOf(contentType), true);
+  const document = parseHtml(text, text.startsWith('<?xml'));
+  const metadata = readMetadata(document);
+  const base = baseUrlOf(metadata.base, url);
+  const refresh = parseRefresh(metadata.meta.get('refresh')?.[0] ?? '', base, url);
+  const refreshTo = refresh?.isImmediate ? refresh.url : null;
+  const resolve = (href: string): string | undefined => resolveLinks([encodeQuery(href, encoding)], base)[0];
+  const articles = distinct(chooseArticles(findCandidates(document, url, resolve)));
+  const mayBeShell = articles.length === 0 && metadata.hasScripts && !refreshTo;
+  return {
+    kind: 'page',
+    articles,
+    isShell: mayBeShell && isShell(findMainContent(document)),
+    refreshTo,
+    siteUrl: null,
+  };
+}

@@ -1,0 +1,105 @@
+/** RSS, RDF and Atom, read tag by tag, so that a feed which is not well-formed loses only what is broken. */
+import { decodeEntities, type Tag, tagScanner } from '../../web/sitemap-tags.ts';
+import { baseUrlOf, resolveLinks } from '../links.ts';
+import { type Feed, type ListedArticle, titleOf, withoutMarkup } from './entries.ts';
+
+const MAX_FIELD_CHARS = 10_000;
+const ABSOLUTE = /^\s*https?:\/\//i;
+/** Where an item's address may stand, best first. */
+const LINK_FIELDS = ['origlink', 'link', 'translation', 'guid', 'about', 'id'];
+/** These may hold markup, or a whole other feed's title and link. */
+const OPAQUE = new Set(['description', 'content', 'encoded', 'summary', 'source', 'image', 'author', 'textinput']);
+
+interface Scope {
+  base: string;
+  title?: string;
+  links: Map<string, string>;
+}
+
+export function readXmlFeed(xml: string, url: string): Feed {
+  const channel: Scope = { base: url, links: new Map() };
+  const items: Scope[] = [];
+  let scope = channel;
+  let feedPrefix: string | undefined;
+  let opaque: string | undefined;
+  let field: { tag: Tag; text: string } | undefined;
+
+  function endField(): void {
+    if (field?.tag.name === 'title') scope.title ??= field.text;
+    else if (field) addTextLink(scope, field.tag, decodeEntities(field.text));
+    field = undefined;
+  }
+
+  function onItem(tag: Tag): void {
+    endField();
+    opaque = undefined;
+    scope = tag.closes ? channel : { base: baseOf(tag, channel.base), links: new Map() };
+    if (tag.closes) return;
+    items.push(scope);
+    const about = attributeOf(tag, 'rdf:about') ?? '';
+    if (ABSOLUTE.test(about)) addLink(scope, 'about', about, scope.base);
+  }
+
+  function onTag(tag: Tag): void {
+    const { name, prefix, closes } = tag;
+    if (name === 'feed') feedPrefix ??= prefix;
+    const isOwn = prefix === '' || prefix === feedPrefix || prefix === 'rss';
+    const isEmpty = tag.attributes.endsWith('/');
+    if (isOwn && (name === 'item' || name === 'entry')) onItem(tag);
+    else if (opaque) opaque = closes && name === opaque ? undefined : opaque;
+    else if (closes) {
+      if (name === field?.tag.name) endField();
+    } else if (name === 'rss' || name === 'channel' || name === 'feed') channel.base = baseOf(tag, channel.base);
+    else if (name === 'link' && attributeOf(tag, 'href') !== undefined) addAtomLink(scope, tag);
+    else if (name === 'origlink' || (isOwn && ['title', 'link', 'guid', 'id'].includes(name))) {
+      endField();
+      if (!isEmpty) field = { tag, text: '' };
+    } else if (OPAQUE.has(name) || field?.tag.name !== 'title') {
+      endField();
+      if (OPAQUE.has(name) && !isEmpty) opaque = name;
+    }
+  }
+
+  tagScanner({
+    tag: onTag,
+    text(piece) {
+      if (field && field.text.length < MAX_FIELD_CHARS) field.text += piece.slice(0, MAX_FIELD_CHARS);
+    },
+  })(xml);
+  return { articles: items.flatMap(articleOf), siteUrl: channel.links.get('link') ?? null };
+}
+
+function articleOf({ title = '', links }: Scope): ListedArticle[] {
+  const url = LINK_FIELDS.map((name) => links.get(name)).find(Boolean);
+  return url ? [{ url, title: titleOf(withoutMarkup(title)) }] : [];
+}
+
+function addTextLink(scope: Scope, tag: Tag, text: string): void {
+  const claim = attributeOf(tag, 'isPermaLink')?.toLowerCase();
+  // A guid is a permalink by default, but most that do not look like one are serial numbers.
+  const isPermalink = claim !== 'false' && (ABSOLUTE.test(text) || (claim === 'true' && text.includes('/')));
+  if (tag.name.endsWith('link') || isPermalink) addLink(scope, tag.name, text, baseOf(tag, scope.base));
+}
+
+function addAtomLink(scope: Scope, tag: Tag): void {
+  const relation = attributeOf(tag, 'rel')?.toLowerCase() || 'alternate';
+  if (relation !== 'alternate' || !/^$|html/i.test(attributeOf(tag, 'type') ?? '')) return;
+  const name = attributeOf(tag, 'hreflang') ? 'translation' : 'link';
+  addLink(scope, name, attributeOf(tag, 'href') ?? '', baseOf(tag, scope.base));
+}
+
+function addLink({ links }: Scope, name: string, href: string, base: string): void {
+  // Inside CDATA, some generators escape an ampersand all the same.
+  const [url] = resolveLinks([href.replaceAll('&amp;', '&')], base);
+  if (url && !links.has(name)) links.set(name, url);
+}
+
+function baseOf(tag: Tag, outer: string): string {
+  return baseUrlOf(attributeOf(tag, 'xml:base'), outer);
+}
+
+function attributeOf({ attributes }: Tag, name: string): string | undefined {
+  if (!attributes) return undefined;
+  const match = new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)'|(\\S+))`, 'i').exec(attributes);
+  return match ? decodeEntities(match[1] ?? match[2] ?? match[3] ?? '') : undefined;
+}
