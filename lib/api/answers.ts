@@ -82,6 +82,7 @@ const HitSchema = z
   .object({
     crawl_id: z.string(),
     page_id: z.string(),
+    article_id: z.string().optional().describe('Only for an article, whose `crawl_id` is `articles`.'),
     url: z.string(),
     title: z.string(),
     snippet: z.string().describe('Plain text.'),
@@ -116,7 +117,7 @@ export function json<T extends z.ZodType>(schema: T, description: string): JsonC
 const FAILURES = {
   400: 'The request is wrong. The message names the field and the mend.',
   401: 'The key is missing or wrong.',
-  404: 'There is no such crawl, page, version or job.',
+  404: 'There is no such crawl, page, version, monitor, article or job.',
   409: 'The name is taken, the Idempotency-Key was used with other settings, or the crawl is in no state for this.',
   413: 'The body is too large.',
   415: 'The body is not sent as application/json.',

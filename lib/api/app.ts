@@ -13,6 +13,7 @@ import { addDeleteRoute } from './routes/delete.ts';
 import { addEventRoutes } from './routes/events.ts';
 import { addExplainRoute } from './routes/explain.ts';
 import { addExportRoutes } from './routes/exports.ts';
+import { addExtractRoute } from './routes/extract.ts';
 import { addHealthRoutes } from './routes/health.ts';
 import { addHistoryRoutes } from './routes/history.ts';
 import { addHostRoutes } from './routes/hosts.ts';
@@ -67,6 +68,7 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
   addDeleteRoute(app, runtime);
   addEventRoutes(app, runtime);
   addExportRoutes(app, runtime);
+  addExtractRoute(app);
   addHostRoutes(app, runtime);
   addMendingRoutes(app, runtime);
   addHealthRoutes(app, runtime);

@@ -19,11 +19,12 @@ import type {
 import type { SearchResults } from './answers.ts';
 import { type FollowOptions, followCrawl } from './follow.ts';
 import type { ContentFormat } from './limits.ts';
+import { createMonitorClient, type MonitorClient } from './monitor-client.ts';
 import type { DeadLetters, Resent, Status } from './operations.ts';
 import type { Diff } from './routes/history.ts';
-import { type Connection, send } from './transport.ts';
+import { type Connection, type Paging, send } from './transport.ts';
 
-export type Paging = { limit?: number; cursor?: string };
+export type { Paging };
 export type PageFilter = { status?: PageStatus; reason?: string; q?: string; url?: string };
 export type SearchQuery = { q: string; crawl_id?: string[]; match?: 'all' | 'any' };
 export type HostChange = Partial<Pick<Host, 'blocked' | 'delay_ms'>>;
@@ -31,7 +32,7 @@ export type NewExport = { format: ExportFormat; since_run?: number };
 export type NewCrawl = Pick<CrawlSettings, 'seed_urls'> & Partial<CrawlSettings>;
 
 /** `crawl` is an id or a name. A refusal is thrown as an ApiError, and no answer as a GossamerError. */
-export interface Client {
+export interface Client extends MonitorClient {
   checkAlive(): Promise<{ status: string }>;
   checkReady(): Promise<{ checked: string[] }>;
   createCrawl(settings: NewCrawl, idempotencyKey?: string): Promise<CrawlWithSecret>;
@@ -73,6 +74,7 @@ export interface Client {
 export function createClient(connection: Connection): Client {
   const post = <T>(...path: string[]): Promise<T> => send(connection, { method: 'POST', path });
   return {
+    ...createMonitorClient(connection),
     checkAlive: () => send(connection, { path: ['healthz'], atRoot: true }),
     checkReady: () => send(connection, { path: ['readyz'], atRoot: true }),
     // Always under a key, so that a repeat after a lost answer starts no second crawl.

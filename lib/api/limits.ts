@@ -39,6 +39,16 @@ export const MAX_KEEP_DAYS = 36_500;
 export const MAX_WEBHOOK_URL_LENGTH = 2_000;
 export const WEBHOOK_FORMATS = ['json', 'slack'] as const;
 
+export const MONITOR_SCHEDULES = { listing: '20m', live: '15m' } as const;
+export const MAX_ARTICLE_HOSTS = 100;
+export const MAX_LABELS = 30;
+export const MAX_LABEL_NAME_LENGTH = 100;
+export const MAX_LABEL_LENGTH = 500;
+/** In one request. */
+export const MAX_IMPORTED_MONITORS = 200;
+
+/** Of a list of articles or discoveries, for the same reason as the next. */
+export const MAX_ANSWER_BYTES = 4_000_000;
 /** In base64 this still fits Lambda's 6 MB for a request. */
 export const MAX_REQUEST_BYTES = 4_000_000;
 export const MAX_IDEMPOTENCY_KEY_LENGTH = 255;

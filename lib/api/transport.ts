@@ -17,6 +17,8 @@ export interface Connection {
   retryWaitsMs?: number[];
 }
 
+export type Paging = { limit?: number; cursor?: string };
+
 interface Call {
   /** The segments after `/api/v1`. */
   path: string[];

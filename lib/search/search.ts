@@ -1,6 +1,7 @@
 import { MAX_SEARCH_OFFSET } from '../backend/search-index.ts';
+import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
-import type { List } from '../model.ts';
+import { ARTICLES_CRAWL_ID, type List } from '../model.ts';
 import { findCrawl } from '../store/crawl-refs.ts';
 import { decodeCursor, encodeCursor } from '../store/cursors.ts';
 import { listDeletedIds } from '../store/tombstones.ts';
@@ -18,6 +19,7 @@ export interface SearchOptions {
 export interface SearchResult {
   crawl_id: string;
   page_id: string;
+  article_id?: string;
   url: string;
   title: string;
   snippet: string;
@@ -26,25 +28,46 @@ export interface SearchResult {
 }
 
 /** `total` counts every match, though paging ends after the first `MAX_SEARCH_OFFSET`. */
-export async function searchPages(
+type Results = List<SearchResult> & { total: number };
+
+/** A crawl that is named `articles` keeps its name. */
+async function crawlIdOf({ backend }: Runtime, ref: string): Promise<string> {
+  try {
+    return (await findCrawl(backend.table, ref)).id;
+  } catch (error) {
+    if (ref === ARTICLES_CRAWL_ID && error instanceof GossamerError && error.code === 'not_found') return ref;
+    throw error;
+  }
+}
+
+export async function searchPages(runtime: Runtime, options: SearchOptions): Promise<Results> {
+  return searchIndex(runtime, options, await Promise.all(options.crawlRefs.map((ref) => crawlIdOf(runtime, ref))));
+}
+
+export async function searchIndex(
   { backend }: Runtime,
-  options: SearchOptions,
-): Promise<List<SearchResult> & { total: number }> {
+  options: Omit<SearchOptions, 'crawlRefs'>,
+  crawlIds: string[],
+): Promise<Results> {
   const offset = Number(decodeCursor(options.cursor, /^\d{1,4}$/) ?? 0);
-  const crawls = await Promise.all(options.crawlRefs.map((ref) => findCrawl(backend.table, ref)));
   const limit = Math.min(options.limit, MAX_SEARCH_OFFSET - offset);
   const query = parseQuery(options.q, options.match);
   const { total, hits } = await backend.index.search({
     query,
-    crawlIds: crawls.map((crawl) => crawl.id),
-    exceptCrawlIds: crawls.length > 0 ? [] : await listDeletedIds(backend.table),
+    crawlIds,
+    exceptCrawlIds: crawlIds.length > 0 ? [] : await listDeletedIds(backend.table),
     offset,
     limit,
   });
   const next = offset + limit;
   return {
     total,
-    items: hits.map(({ crawlId, pageId, ...hit }) => ({ crawl_id: crawlId, page_id: pageId, ...hit })),
+    items: hits.map(({ crawlId, pageId, ...hit }) => ({
+      crawl_id: crawlId,
+      page_id: pageId,
+      ...(crawlId === ARTICLES_CRAWL_ID && { article_id: pageId }),
+      ...hit,
+    })),
     next_cursor: next < Math.min(total, MAX_SEARCH_OFFSET) ? encodeCursor(String(next)) : null,
   };
 }

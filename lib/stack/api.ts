@@ -30,6 +30,7 @@ export class Api extends Construct {
     this.function = new BundledFunction(this, settings, {
       name: 'api',
       description: 'Answers the HTTP API',
+      workers: { 'extract-worker': 'lib/api/extract-worker.ts' },
       memorySize: 1024,
       // API Gateway gives up after 29 s.
       timeout: Duration.seconds(28),

@@ -6,7 +6,7 @@ import type { App } from '../app.ts';
 import { fields } from '../fields.ts';
 import { CrawlPath } from './crawls.ts';
 
-const DeletedSchema = z.object({ id: z.string(), deleted: z.literal(true) }).openapi('Deleted');
+export const DeletedSchema = z.object({ id: z.string(), deleted: z.literal(true) }).openapi('Deleted');
 
 const route = createRoute({
   method: 'delete',

@@ -20,15 +20,21 @@ export interface ThreadOptions {
   heapMb?: number;
 }
 
-interface Task {
-  request: ReadRequest;
-  resolve(reading: Reading): void;
+type Refused = Extract<Reading, { kind: 'refused' }>;
+
+interface Task<Request, Answer> {
+  request: Request;
+  resolve(answer: Answer | Refused): void;
   reject(error: unknown): void;
 }
 
-function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: ThreadOptions) {
+/** `file` answers each request in order, after one `ready`. */
+export function createThread<Request, Answer>(
+  file: URL,
+  { timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: ThreadOptions,
+) {
   // All are posted at once, so the thread never waits for this one. It is always at work on the first.
-  const tasks: Task[] = [];
+  const tasks: Task<Request, Answer>[] = [];
   let worker: Worker | undefined;
   const tooLarge = `took more than ${heapMb} MB of memory`;
   let ready = false;
@@ -74,9 +80,9 @@ function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: Th
 
   function start(): Worker {
     if (worker) return worker;
-    const started = new Worker(WORKER_FILE, { resourceLimits: { maxOldGenerationSizeMb: heapMb } });
+    const started = new Worker(file, { resourceLimits: { maxOldGenerationSizeMb: heapMb } });
     started.on('error', (error: Error) => worker === started && onError(error));
-    started.on('message', (message: Reading | 'ready') => {
+    started.on('message', (message: Answer | 'ready') => {
       if (worker !== started) return;
       if (message === 'ready') ready = true;
       else tasks.shift()?.resolve(message);
@@ -86,12 +92,12 @@ function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: Th
     return started;
   }
 
-  function post(task: Task): void {
+  function post(task: Task<Request, Answer>): void {
     start().ref();
     start().postMessage(task.request);
   }
 
-  function read(request: ReadRequest): Promise<Reading> {
+  function read(request: Request): Promise<Answer | Refused> {
     return new Promise((resolve, reject) => {
       const task = { request, resolve, reject };
       tasks.push(task);
@@ -106,7 +112,7 @@ function createThread({ timeoutMs = READ_TIMEOUT_MS, heapMb = READ_HEAP_MB }: Th
 /** A thread starts only when the others are busy. One core is left for fetching and storing. */
 export function createThreadReader(options: ThreadOptions = {}): Reader {
   const count = options.threads ?? Math.max(1, Math.min(MAX_THREADS, availableParallelism() - 1));
-  const threads = Array.from({ length: count }, () => createThread(options));
+  const threads = Array.from({ length: count }, () => createThread<ReadRequest, Reading>(WORKER_FILE, options));
   const leastBusy = () => threads.reduce((best, each) => (each.tasks.length < best.tasks.length ? each : best));
   return {
     read: (request) => leastBusy().read(request),

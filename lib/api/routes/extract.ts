@@ -1,0 +1,32 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { parseSeed } from '../../web/url.ts';
+import { failures, json } from '../answers.ts';
+import type { App } from '../app.ts';
+import { createExtractor } from '../extractor.ts';
+import { fields, mustBe, parseField } from '../fields.ts';
+import { ArticleFieldsSchema } from '../monitor-answers.ts';
+
+const PageSchema = fields({
+  url: z.string(mustBe("the page's address")).describe('Relative links are resolved against it. It is not fetched.'),
+  html: z.string(mustBe("the page's HTML, as a string")),
+}).openapi('PageToExtract');
+
+const route = createRoute({
+  method: 'post',
+  path: '/api/v1/extract',
+  operationId: 'extract',
+  summary: 'Extract the article from HTML, and fetch nothing',
+  request: { query: fields({}), body: { required: true, ...json(PageSchema, 'The page.') } },
+  responses: {
+    200: json(ArticleFieldsSchema, 'What the page does not say is null or empty.'),
+    ...failures(400, 401, 413, 415, 503),
+  },
+});
+
+export function addExtractRoute(app: App): void {
+  const extract = createExtractor();
+  app.openapi(route, async (c) => {
+    const { url, html } = c.req.valid('json');
+    return c.json(await extract({ url: parseField('url', () => parseSeed(url)), html }), 200);
+  });
+}
