@@ -6,6 +6,7 @@ import { assertComplete, assertFewRepeats, assertNothingStale, assertPolite, ass
 import { createRandom } from './random.ts';
 import { createScenario, NO_AUDIT_MS, type Weather } from './scenario.ts';
 import { assertSilent, stepsOf } from './steering.ts';
+import { watchWarehouse } from './warehouse.ts';
 import { watchEvents } from './webhooks.ts';
 import { createWorld } from './world.ts';
 
@@ -26,6 +27,7 @@ async function run(seed: number, options: Options) {
   const { time, memory, servers, failures, takeovers } = world;
 
   const events = watchEvents(memory, servers.receiver);
+  const warehouse = watchWarehouse(memory);
   const ended = new Map<unknown, () => void>();
   const silences: number[][] = [];
   let clientsAtWork = crawls.length;
@@ -65,12 +67,15 @@ async function run(seed: number, options: Options) {
   const quietAt = time.now() + 2 * faults.longestStallMs;
   await time.runUntil(() => failures.length > 0 || time.now() > quietAt);
   const announcedBy = time.now() + PATIENCE_LEASES * timing.leaseMs;
-  await time.runUntil(() => failures.length > 0 || events.isAnnounced() || time.now() > announcedBy);
+  await time.runUntil(
+    () => failures.length > 0 || (events.isAnnounced() && warehouse.isWritten()) || time.now() > announcedBy,
+  );
 
   if (failures.length > 0) throw failures[0];
   assert.ok(isOver(), 'endless: a crawl or a task did not complete');
   for (const check of ended.values()) check();
   events.assertAnnounced();
+  warehouse.assertWritten();
   const delayMs = Math.min(...crawls.map((crawl) => crawl.crawl_delay_ms));
   const concurrency = Math.max(...crawls.map((crawl) => crawl.host_concurrency));
   assertPolite(servers.arrivals, sites, { delayMs, concurrency });
