@@ -4,6 +4,7 @@ import { takeExportTurn } from '../export/turn.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { parseSubject, type SubjectKind } from '../jobs/subjects.ts';
 import type { Turn, TurnHandler } from '../jobs/turn.ts';
+import { takeMonitorTurn } from '../monitor/turn.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { takeReindexTurn } from '../search/reindex.ts';
 import { takeWarehouseTurn } from '../warehouse/turn.ts';
@@ -64,6 +65,7 @@ export function createCrawler(runtime: Runtime, options: CrawlerOptions): Crawle
   const handlers: Record<SubjectKind, (turn: Turn, name: string) => ReturnType<TurnHandler>> = {
     host: (turn, host) => takeHostTurn(tools, turn, host),
     crawl: (turn, id) => takeCrawlTurn(runtime, turn, id),
+    monitor: (turn, id) => takeMonitorTurn(tools, turn, id),
     events: (turn) => takeLogTurn(runtime, turn),
     webhook: (turn, source) => takeWebhookTurn(tools, turn, source),
     warehouse: (turn) => takeWarehouseTurn(runtime, turn),

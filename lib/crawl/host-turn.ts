@@ -1,5 +1,6 @@
 /** A host's turn: rounds in which each job on its roster has one step, so that a small job never waits for a large one. */
 import type { Turn } from '../jobs/turn.ts';
+import { serveErrands } from '../monitor/serve.ts';
 import { unlessDeleted } from '../store/crawls.ts';
 import { leaveRoster } from '../store/roster.ts';
 import type { CrawlTools, HostContext } from './context.ts';
@@ -31,6 +32,10 @@ async function stepJob(
     if (brakes.allPaused || brakes.blocked) return 'done';
     if (!context.fetching) return leftToOthers;
     return (await context.robots.hop(job.url, job.since, slot)) ? 'done' : (slot.resumeAt ?? clock.now());
+  }
+  if (job.kind === 'monitor') {
+    if (brakes.allPaused || !context.fetching) return leftToOthers;
+    return serveErrands(context, job.monitorId, slot, brakes.blocked);
   }
   if (!plan) return 'done';
   const lane = lanes.get(job.crawlId) ?? (await openLane(context, plan.crawl));

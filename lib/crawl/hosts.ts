@@ -6,7 +6,7 @@ import { type Host, isoTime } from '../model.ts';
 import { type HostControls, readHostControls, writeHostControls } from '../store/controls.ts';
 import { readLease } from '../store/leases.ts';
 import { readRobots } from '../store/robots.ts';
-import { readRoster } from '../store/roster.ts';
+import { idOfJob, readRoster } from '../store/roster.ts';
 import type { PaceMemo } from './pace.ts';
 import type { RobotsMemo } from './robots-gate.ts';
 
@@ -56,7 +56,7 @@ export async function getHost(runtime: Runtime, name: string): Promise<Host> {
     blocked: controls.blocked,
     delay_ms: controls.delayMs ?? null,
     state: roster.length === 0 ? 'idle' : isFetching ? 'fetching' : 'waiting',
-    jobs: roster.map(({ job }) => ({ kind: job.kind, id: job.kind === 'crawl' ? job.crawlId : job.askedBy })),
+    jobs: roster.map(({ job }) => ({ kind: job.kind, id: idOfJob(job) })),
     pace,
     robots: await Promise.all((memo.robotsUrls ?? []).map((url) => robotsView(runtime, url))),
   };

@@ -10,16 +10,16 @@ import type { Robots } from '../web/robots.ts';
 import { normaliseUrl } from '../web/url.ts';
 import type { HostContext } from './context.ts';
 import type { Plan } from './plan.ts';
-import type { Reading } from './reading/reader.ts';
+import type { CrawlReading } from './reading/reader.ts';
 import { MAX_BOUNCES } from './redirects.ts';
 import { conditionsFor, cookieMark, requestUrlOf, validatorsOf } from './request.ts';
 import { type Answer, nextTry, troubleOf } from './retries.ts';
 import { detailsOf, ended, failureOf, type Read, type Visit } from './visit.ts';
 
-const REDIRECT_STATUSES = new Set([300, 301, 302, 303, 307, 308]);
+export const REDIRECT_STATUSES = new Set([300, 301, 302, 303, 307, 308]);
 
 /** A browser that is busy is no fault of the page or of its host. */
-const BUSY_BROWSER = { kind: 'error', maxTries: 6 } as const;
+export const BUSY_BROWSER = { kind: 'error', maxTries: 6 } as const;
 
 /** One request that has been made. */
 export interface Asked {
@@ -53,7 +53,7 @@ function readWith(
   response: WebResponse,
   at: number,
   renderedHtml?: string,
-): Promise<Reading> {
+): Promise<CrawlReading> {
   const selectors = {
     contentSelector: plan.settings.content_selector,
     ignoreSelectors: plan.settings.ignore_selectors,
@@ -67,7 +67,7 @@ function readWith(
     selectors,
     renderedHtml,
     knownHash: row.content?.hash,
-  });
+  }) as Promise<CrawlReading>;
 }
 
 /** A newer extractor or other selectors make no version, so the stored body is read the new way before the two are compared. */

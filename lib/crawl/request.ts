@@ -45,7 +45,7 @@ const mayBeSitemap = (contentType: string | null): boolean => !/^\s*(?:audio|vid
 const MAX_COOKIE_BYTES = 7_999;
 
 /** The user's cookies win, and the site's fill what room they leave. */
-function mergeCookies(given: string | undefined, stored: string | undefined): string | undefined {
+export function mergeCookies(given: string | undefined, stored: string | undefined): string | undefined {
   if (!given || !stored) return given ?? stored;
   const nameOf = (pair: string): string | undefined => pair.split('=', 1)[0]?.trim();
   const names = new Set(given.split(';').map(nameOf));

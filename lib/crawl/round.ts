@@ -9,7 +9,7 @@ import type { Plan } from './plan.ts';
 
 const PUBLIC_MIN_DELAY_MS = 100;
 
-/** A job that has no plan is an errand, or of a crawl that is gone. */
+/** A job that has no plan is an errand, a monitor's, or of a crawl that is gone. */
 export type Planned = { entry: RosterEntry; plan?: Plan };
 
 export interface Brakes {
@@ -43,7 +43,7 @@ async function readCrawlsOf({ runtime }: HostContext, roster: RosterEntry[]): Pr
 /** A crawl's settings promise what the host sees, whoever else fetches from it. So the strictest of them hold for all. */
 async function strictestLimits({ operator, web, host }: HostContext, jobs: Planned[], brakes: Brakes): Promise<Limits> {
   const running = jobs.flatMap(({ plan }) => (plan?.crawl.status === 'running' ? plan.settings : []));
-  const errands = jobs.flatMap(({ entry: { job } }) => (job.kind === 'robots' ? job : []));
+  const errands = jobs.flatMap(({ entry: { job } }) => (job.kind === 'crawl' ? [] : job));
   const delays = [...running.map((each) => each.crawl_delay_ms), ...errands.map((each) => each.delayMs)];
   const asked = Math.max(brakes.delayMs ?? 0, ...delays);
   const concurrency = running.length > 0 ? Math.min(...running.map((each) => each.host_concurrency)) : 1;

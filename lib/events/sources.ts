@@ -4,6 +4,7 @@ import { parseSubject, type SubjectKind, subjectOf } from '../jobs/subjects.ts';
 import type { CrawlSettings } from '../model.ts';
 import { MissingBlob } from '../store/blobs.ts';
 import { readCrawl } from '../store/crawls.ts';
+import { readMonitor } from '../store/monitors.ts';
 import { readSettings } from '../store/settings.ts';
 
 export type WebhookSettings = Pick<CrawlSettings, 'webhook_url' | 'webhook_secret' | 'webhook_format'>;
@@ -25,6 +26,7 @@ const LOOKUPS: Partial<Record<SubjectKind, Lookup>> = {
       throw error;
     });
   },
+  monitor: async ({ table }, id) => (await readMonitor(table, id))?.settings,
 };
 
 /** The source's settings as they are now. Undefined once it is deleted. */

@@ -12,7 +12,7 @@ const INTERVAL = /^(\d+(?:\.\d+)?)([smhdw])$/;
 const CRON_LINE = /^[\w@*,/#?+\s-]+$/;
 const FORMS = 'an interval such as 90s, 20m, 6h, 1d or 2w, or a cron line of five fields such as "30 4 * * 1-5"';
 
-function intervalMsOf(schedule: string): number | undefined {
+export function intervalMsOf(schedule: string): number | undefined {
   const [, amount, unit] = INTERVAL.exec(schedule) ?? [];
   return unit ? Math.round(Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS]) : undefined;
 }

@@ -1,10 +1,11 @@
 /** A subject is whatever takes turns under a lease: a host, a crawl's housekeeping, a task. It is a turn message's body. */
 
-const KINDS = ['host', 'crawl', 'reindex', 'export', 'events', 'webhook', 'warehouse'] as const;
+const KINDS = ['host', 'crawl', 'monitor', 'reindex', 'export', 'events', 'webhook', 'warehouse'] as const;
 export type SubjectKind = (typeof KINDS)[number];
 
 export const subjectOf = (kind: SubjectKind, name: string): string => `${kind}:${name}`;
 export const hostSubject = (host: string): string => subjectOf('host', host);
+export const monitorSubject = (id: string): string => subjectOf('monitor', id);
 export const crawlSubject = (id: string): string => subjectOf('crawl', id);
 
 export function parseSubject(subject: string): { kind: SubjectKind; name: string } {

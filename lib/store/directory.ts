@@ -18,7 +18,7 @@ export async function listCrawlIds(table: Table, limit: number, after?: string):
   return (await collect(table, { pk: 'crawls', reverse: true, after, limit })).map((item) => item.sk);
 }
 
-export type ClaimKind = 'name' | 'idempotency';
+export type ClaimKind = 'name' | 'idempotency' | 'monitor';
 export type Claim = { id: string; claimedAt: number; fingerprint?: string };
 
 const digestKey = (kind: ClaimKind, textDigest: string): Key => ({ pk: `${kind}#${textDigest}`, sk: 'claim' });

@@ -7,7 +7,9 @@ export type CrawlJob = { kind: 'crawl'; crawlId: string };
 /** Another host's robots.txt redirects here, and only this host's worker may spend this host's budget. */
 export type RobotsJob = { kind: 'robots'; url: string; askedBy: string; delayMs: number; since: number };
 
-export type Job = CrawlJob | RobotsJob;
+export type MonitorJob = { kind: 'monitor'; monitorId: string; delayMs: number };
+
+export type Job = CrawlJob | RobotsJob | MonitorJob;
 export type RosterEntry = { sk: string; job: Job; token: string };
 
 /** Any further jobs wait until some of these are done. */
@@ -15,10 +17,15 @@ const MAX_JOBS_A_ROUND = 200;
 
 const partition = (host: string): string => `roster#${hostKey(host)}`;
 
+export function idOfJob(job: Job): string {
+  if (job.kind === 'robots') return job.askedBy;
+  return job.kind === 'crawl' ? job.crawlId : job.monitorId;
+}
+
 function keyOf(host: string, job: Job): Key {
-  const name = job.kind === 'crawl' ? job.crawlId : digest(`${job.askedBy} ${job.url}`);
   // Errands sort first: each is one request, and another host waits for it.
-  return { pk: partition(host), sk: job.kind === 'crawl' ? `job#${name}` : `errand#${name}` };
+  const sk = job.kind === 'robots' ? `errand#${digest(`${job.askedBy} ${job.url}`)}` : `job#${idOfJob(job)}`;
+  return { pk: partition(host), sk };
 }
 
 export function addToRosters(table: Table, hosts: string[], job: Job, token: string): Promise<void> {

@@ -29,7 +29,7 @@ export function noteHosts(table: Table, crawlId: string, hosts: string[]): Promi
 }
 
 /** True once the partitions are empty, but for the row to `keep`. */
-async function drain(table: Table, partitions: string[], keep?: Key): Promise<boolean> {
+export async function drain(table: Table, partitions: string[], keep?: Key): Promise<boolean> {
   const found = await Promise.all(partitions.map((pk) => collect(table, { pk, limit: ROWS_A_STEP })));
   const keys = found.flat().filter(({ pk, sk }) => pk !== keep?.pk || sk !== keep.sk);
   await table.deleteMany(keys.slice(0, 2 * ROWS_A_STEP).map(keyOf));

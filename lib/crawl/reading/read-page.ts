@@ -1,6 +1,7 @@
 /** All the work that one fetched body costs the processor: extraction, hashing and compression. */
 import { extractDocument } from '../../extract/document.ts';
 import { parseRefresh } from '../../extract/links.ts';
+import type { PageSource } from '../../extract/page.ts';
 import { stableText } from '../../extract/stable-text.ts';
 import type { PageText } from '../../store/batches.ts';
 import { digest } from '../../store/keys.ts';
@@ -14,19 +15,17 @@ import type { Reading, ReadRequest } from './reader.ts';
 const MIN_TELLING_TEXT = 200;
 const HASH_LENGTH = 24;
 
-async function readPage({ url, at, response, selectors, renderedHtml, knownHash }: ReadRequest): Promise<Reading> {
-  const source =
+function sourceOf({ url, response, selectors, renderedHtml }: ReadRequest): PageSource {
+  const { body, contentType } =
     renderedHtml === undefined
       ? response
       : { body: Buffer.from(renderedHtml), contentType: 'text/html; charset=utf-8' };
-  const contentLanguage = headerOf(response, 'content-language');
-  const page = await extractDocument({
-    url,
-    body: source.body,
-    contentType: source.contentType,
-    contentLanguage,
-    ...selectors,
-  });
+  return { url, body, contentType, contentLanguage: headerOf(response, 'content-language'), ...selectors };
+}
+
+async function readPage(request: ReadRequest): Promise<Reading> {
+  const { url, at, response, knownHash } = request;
+  const page = await extractDocument(sourceOf(request));
   if ('refused' in page) return { kind: 'refused', reason: page.refused, message: page.message };
 
   const directives = robotsDirectives(headersOf(response, 'x-robots-tag'));
@@ -75,6 +74,8 @@ async function readPage({ url, at, response, selectors, renderedHtml, knownHash 
 
 export async function readBody(request: ReadRequest): Promise<Reading> {
   if (request.as === 'page') return readPage(request);
+  if (request.as !== 'sitemap')
+    return (await import('../../monitor/read.ts')).readForMonitor(request, sourceOf(request));
   const { parseSitemap } = await import('../../web/sitemap.ts');
   return { kind: 'sitemap', ...(await parseSitemap(request.response.body, request.url)) };
 }

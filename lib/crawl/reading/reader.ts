@@ -1,9 +1,10 @@
 import type { ExtractedPage, PageSource } from '../../extract/page.ts';
+import type { MonitorReading } from '../../monitor/read.ts';
 import type { WebResponse } from '../../web/client.ts';
 import type { Gist } from './gist.ts';
 
 export interface ReadRequest {
-  as: 'page' | 'sitemap';
+  as: 'page' | 'sitemap' | 'listing' | 'live-list' | 'article';
   url: string;
   at: number;
   response: WebResponse;
@@ -42,8 +43,10 @@ export interface ReadPage extends Pick<ExtractedPage, Traits> {
 
 export type ReadSitemap = { kind: 'sitemap'; pages: string[]; sitemaps: string[]; problem?: string };
 
-export type Reading =
+export type CrawlReading =
   ReadPage | ReadSitemap | { kind: 'refused'; reason: 'content_type' | 'unreadable' | 'too_large'; message: string };
+
+export type Reading = CrawlReading | MonitorReading;
 
 export interface Reader {
   /** A page that cannot be read is `refused`. It throws only where no page could be. */

@@ -1,0 +1,110 @@
+/** One request for an errand, within its host's budget and robots.txt. */
+import type { HostContext } from '../crawl/context.ts';
+import { BUSY_BROWSER, REDIRECT_STATUSES } from '../crawl/interpret.ts';
+import type { Slot } from '../crawl/pace.ts';
+import type { Reading } from '../crawl/reading/reader.ts';
+import { mergeCookies } from '../crawl/request.ts';
+import { nextTry, troubleOf } from '../crawl/retries.ts';
+import { failureOf } from '../crawl/visit.ts';
+import { mayBeReadable } from '../extract/media-type.ts';
+import type { MonitorSettings } from '../model.ts';
+import { type Errand, isForList, type Outcome, plainUrlOf, readJar, writeJar } from '../store/errands.ts';
+import type { Tries } from '../store/pages.ts';
+import type { WebResponse } from '../web/client.ts';
+import { cookieHeader, storeCookies } from '../web/cookies.ts';
+import { headersOf } from '../web/headers.ts';
+import type { Robots } from '../web/robots.ts';
+import type { MonitorReading } from './read.ts';
+
+const MAX_PAGE_BYTES = 10_000_000;
+const MAX_MESSAGE_LENGTH = 500;
+
+export type Fetched =
+  | { kind: 'read'; reading: MonitorReading; at: number }
+  | { kind: 'redirect'; to: string }
+  | { kind: 'again'; tries: Tries }
+  | Extract<Outcome, { kind: 'failed' | 'other' }>;
+
+export function failed(message: string, asked = true): Extract<Outcome, { kind: 'failed' }> {
+  return { kind: 'failed', message: message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed(), asked };
+}
+
+interface Answered {
+  errand: Errand;
+  response: WebResponse;
+  at: number;
+  robots: Robots;
+  headers: MonitorSettings['headers'];
+  cookie: string | undefined;
+  /** The answer changed the cookies, so asking again may give another page. */
+  isGate: boolean;
+}
+
+async function render(context: HostContext, answered: Answered, plain: MonitorReading): Promise<Fetched | undefined> {
+  const { renderer, turn } = context;
+  const { errand, response, robots, headers, cookie, at } = answered;
+  const page = { url: errand.url, body: response.body, contentType: response.contentType, maxBytes: MAX_PAGE_BYTES };
+  const cacheKey = `${errand.monitorId} ${errand.run} ${turn.subject} ${turn.fence}`;
+  const result = await renderer.render({ ...page, robots, headers, cookie, cacheKey }, turn.ending);
+  if (result.kind === 'html') return read(context, answered, result.html);
+  if (result.kind === 'redirect') return result;
+  if (result.kind === 'busy' && turn.ending.aborted) return undefined;
+  const tries = result.kind === 'busy' && nextTry(BUSY_BROWSER, errand.tries, at);
+  if (tries) return { kind: 'again', tries };
+  const hasContent = plain.kind === 'list' ? plain.entries.length > 0 : plain.isArticle;
+  return hasContent ? { kind: 'read', reading: plain, at } : failed(result.message);
+}
+
+async function read(context: HostContext, answered: Answered, renderedHtml?: string): Promise<Fetched | undefined> {
+  const { errand, response, at, isGate } = answered;
+  const url = plainUrlOf(errand);
+  const as = errand.wants === 'live' ? 'article' : errand.wants;
+  const reading = (await context.reader.read({ as, url, at, response, renderedHtml })) as
+    | MonitorReading
+    | Extract<Reading, { kind: 'refused' }>;
+  if (reading.kind === 'refused') return failed(reading.message);
+  if (reading.refreshTo && (reading.refreshTo !== url || (isGate && errand.hops === 0)))
+    return { kind: 'redirect', to: reading.refreshTo };
+  return reading.isShell && renderedHtml === undefined
+    ? render(context, answered, reading)
+    : { kind: 'read', reading, at };
+}
+
+/** Undefined where it has to wait for a later slot. */
+export async function fetchErrand(
+  context: HostContext,
+  { headers }: MonitorSettings,
+  errand: Errand,
+  slot: Slot,
+): Promise<Fetched | undefined> {
+  const { backend, clock } = context.runtime;
+  const { url } = errand;
+  const verdict = await context.robots.check(url, errand.since, slot);
+  if (!verdict) return undefined;
+  if (verdict.refusal) return failed(verdict.refusal.message, false);
+
+  const jar = await readJar(backend.table, errand);
+  const given = headers[new URL(url).origin];
+  const stored = cookieHeader(jar, url, clock.now());
+  const sent = mergeCookies(given?.cookie, stored);
+  const wants = isForList(errand) ? undefined : mayBeReadable;
+  const request = { url, headers: { ...given, ...(sent && { cookie: sent }) }, maxBytes: MAX_PAGE_BYTES, wants };
+  const response = await (await context.pace.start(() => request, slot, errand.tries))?.answer;
+  if (!response || (response.kind === 'failure' && response.reason === 'aborted')) return undefined;
+
+  const at = clock.now();
+  const trouble = troubleOf(response, at);
+  const tries = trouble && nextTry(trouble, errand.tries, at);
+  if (tries) return { kind: 'again', tries };
+  const failure = (): Fetched => failed(failureOf(response, errand.tries, at).message);
+  if (response.kind === 'failure') return response.reason === 'content_type' ? { kind: 'other' } : failure();
+
+  const setCookies = headersOf(response, 'set-cookie');
+  const nextJar = storeCookies(jar, url, setCookies, at);
+  if (setCookies.length > 0) await writeJar(backend.table, errand, nextJar);
+  if (REDIRECT_STATUSES.has(response.status) && response.location !== null)
+    return { kind: 'redirect', to: response.location };
+  if (response.status < 200 || response.status > 299) return failure();
+  const cookie = cookieHeader(nextJar, url, at);
+  return read(context, { errand, response, at, robots: verdict.robots, headers, cookie, isGate: cookie !== stored });
+}

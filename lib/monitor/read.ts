@@ -1,0 +1,42 @@
+/** A monitor's share of the work in a reading thread. */
+import type { Reading, ReadRequest } from '../crawl/reading/reader.ts';
+import { readArticle } from '../extract/article/index.ts';
+import { readListing } from '../extract/listing/index.ts';
+import { readLiveList } from '../extract/listing/live.ts';
+import type { PageSource } from '../extract/page.ts';
+import type { Entry } from '../store/errands.ts';
+import { headersOf } from '../web/headers.ts';
+import { robotsDirectives } from '../web/robots-tag.ts';
+
+export type ReadArticle = { kind: 'article' } & ReturnType<typeof readArticle>;
+export type ReadList = {
+  kind: 'list';
+  entries: Entry[];
+  isShell: boolean;
+  refreshTo: string | null;
+  siteUrl: string | null;
+};
+export type MonitorReading = ReadArticle | ReadList;
+
+const MAX_BODY_CHARACTERS = 300_000;
+
+const refusal = (message: string): Reading => ({ kind: 'refused', reason: 'unreadable', message });
+
+export function readForMonitor({ as, response }: ReadRequest, source: PageSource): Reading {
+  if (as === 'article') {
+    const page = readArticle(source);
+    const article = { ...page.article, body: page.article.body.slice(0, MAX_BODY_CHARACTERS).toWellFormed() };
+    const noindex = page.noindex || robotsDirectives(headersOf(response, 'x-robots-tag')).noindex;
+    return { kind: 'article', ...page, article, noindex };
+  }
+  if (as === 'listing') {
+    const listing = readListing(source);
+    if ('refused' in listing) return refusal(listing.refused);
+    const { articles, isShell, refreshTo, siteUrl } = listing;
+    return { kind: 'list', entries: articles.map(({ url }) => ({ url })), isShell, refreshTo, siteUrl };
+  }
+  const list = readLiveList(source.body, source.url);
+  if ('refused' in list) return refusal(list.refused);
+  if (list.items.length === 0 && list.problems[0]) return refusal(list.problems[0]);
+  return { kind: 'list', entries: list.items, isShell: false, refreshTo: null, siteUrl: null };
+}

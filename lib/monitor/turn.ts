@@ -1,0 +1,101 @@
+/** A monitor's turn. It fetches nothing: it starts runs, takes each a step further from its saved state, and parks. */
+import { forgetEvents } from '../events/forget.ts';
+import type { Runtime } from '../jobs/runtime.ts';
+import { monitorSubject } from '../jobs/subjects.ts';
+import type { Turn } from '../jobs/turn.ts';
+import { timelinePartition } from '../store/articles.ts';
+import { discoveriesPartition, writeSightings } from '../store/discoveries.ts';
+import { dropResults, listsFolder } from '../store/errands.ts';
+import { hasOpenMarker } from '../store/markers.ts';
+import {
+  advanceMonitor,
+  MARKS,
+  type MonitorState,
+  monitorPartition,
+  type Run,
+  readMonitor,
+  type StoredMonitor,
+} from '../store/monitors.ts';
+import { drain } from '../store/sweep-rows.ts';
+import { emitRows } from '../warehouse/emit.ts';
+import { discoveriesOf } from './articles.ts';
+import { newRun, stepRun } from './run.ts';
+import { nextSlot } from './slots.ts';
+
+/** A run waits this long for its articles to become searchable. An index that is down holds it no longer. */
+const MAX_INDEX_WAIT_MS = 15_000;
+const BLOBS_A_STEP = 1_000;
+
+type Step = Partial<MonitorState> | { waitUntil: number | undefined };
+
+async function endRun(
+  runtime: Runtime,
+  { id, settings, state }: StoredMonitor,
+  run: Run,
+  closedAt: number,
+): Promise<Step> {
+  const { backend, clock, log } = runtime;
+  const waitUntil = closedAt + MAX_INDEX_WAIT_MS;
+  if (clock.now() < waitUntil && (await hasOpenMarker(backend.table, id))) return { waitUntil };
+
+  const count = (...marks: string[]): number => run.marks.filter((mark) => marks.includes(mark)).length;
+  const articleIds = [...new Set(run.marks).difference(new Set(Object.values(MARKS)))];
+  if (articleIds.length > 0) {
+    const labels = JSON.stringify(settings.labels);
+    const sightings = { monitorId: id, run: run.number, at: closedAt, listingUrl: run.url, labels, articleIds };
+    await writeSightings(backend.table, sightings);
+    await emitRows(runtime, 'discoveries', `${id}-${run.number}`, await discoveriesOf(backend.table, sightings));
+  }
+  await dropResults(backend, id, run.number);
+  const last = {
+    started_at: new Date(run.startedAt).toISOString(),
+    finished_at: new Date(clock.now()).toISOString(),
+    error: run.error ?? null,
+    listed: run.kind === 'live' ? run.marks.length : articleIds.length + count(MARKS.failed, MARKS.waiting),
+    new: run.news,
+    failed: count(MARKS.failed, MARKS.waiting),
+  };
+  log[run.error ? 'warn' : 'info']('A monitor has run', { monitor: id, run: run.number, ...last });
+  return { run: undefined, runs: run.number, last, failures: run.error ? state.failures + 1 : 0 };
+}
+
+async function step(runtime: Runtime, monitor: StoredMonitor): Promise<Step> {
+  const { asked, state } = monitor;
+  const { run } = state;
+  if (run?.closedAt !== undefined) return endRun(runtime, monitor, run, run.closedAt);
+  if (run) {
+    const next = await stepRun(runtime, monitor, run);
+    return next === run ? { waitUntil: run.checkAt } : { run: next };
+  }
+  const [slot, now] = [nextSlot(monitor), runtime.clock.now()];
+  const isDue = asked > state.answered || (slot !== undefined && slot <= now);
+  return isDue ? { run: newRun(monitor, now), answered: asked } : { waitUntil: slot };
+}
+
+/** One step of removing what a deleted monitor leaves. Hosts drop its errands as they come to them. */
+async function sweep(runtime: Runtime, id: string): Promise<number | undefined> {
+  const { table, blobs } = runtime.backend;
+  const { keys, next } = await blobs.list(listsFolder(id), { limit: BLOBS_A_STEP });
+  await blobs.delete(keys);
+  const isDrained = await drain(table, [monitorPartition(id), timelinePartition(id), discoveriesPartition(id)]);
+  return isDrained && !next && (await forgetEvents(runtime, monitorSubject(id))) ? undefined : runtime.clock.now();
+}
+
+export async function takeMonitorTurn(
+  { runtime, fetching }: { runtime: Runtime; fetching: boolean },
+  turn: Turn,
+  id: string,
+): Promise<number | undefined> {
+  const { backend, clock, timing } = runtime;
+  if (!fetching) return clock.now() + timing.resendMs;
+  while (!turn.ending.aborted) {
+    await turn.listen();
+    const monitor = await readMonitor(backend.table, id);
+    if (!monitor) return sweep(runtime, id);
+    const next = await step(runtime, monitor);
+    if ('waitUntil' in next) return next.waitUntil;
+    turn.assertHeld();
+    await advanceMonitor(backend.table, monitor, next);
+  }
+  return clock.now();
+}
