@@ -11,6 +11,10 @@ export type Part =
   | 'embed'
   /** Readers' comments, which can be longer than the story. */
   | 'comments'
+  /** Out of sight, until a script shows it or closes a dialog. */
+  | 'hidden'
+  /** Clutter, unless it is full of prose: page builders put a whole story in a `widget`. */
+  | 'suspect'
   /** Anything else around or between the story's paragraphs. */
   | 'clutter';
 
@@ -18,18 +22,20 @@ const CLUTTER_TAGS = wordSet('nav aside footer header figcaption dialog menu lab
 const CLUTTER_ROLES = wordSet('navigation complementary contentinfo banner dialog alertdialog search menu toolbar');
 const CLUTTER_PROPERTIES = /^(?:author|creator|publisher|date\w+|headline|keywords|caption|image|video|breadcrumb)$/;
 
-const COMMENTS = /comment(?!ary|ed|ator)|disqus|kommentar|comentario|^(?:respond|replies|reply|discussion)$/;
+const COMMENTS = /comment(?!ary|ed|ator)|disqus|kommentar|comentario|^(?:respond|replies|reply)$/;
 /** Long enough to be told inside a word, as in `sharedaddy` or `relatedposts`. */
 const CLUTTER_STEMS =
-  /share(?!d$|hold)|sharing|social|related|recommend|newsletter|subscri(?:be(?!r)|ption)|signup|advert|sponsor|sidebar|breadcrumb|byline|caption|footer|popular|trending|outbrain|taboola|cookie|gallery|slideshow|carousel|pagination|navigation|navbar|copyright|disclaimer|disclosure|timestamp|readmore|tooltip|popup|addthis/;
-const CLUTTER_WORDS = wordSet(`ad ads adv dfp banner promo promos promotion cta nav menu pager toolbar modal overlay
-  author authors bio meta metadata date dateline time posted published updated credit credits tags tag topics categories
-  widget teaser teasers rail aside more next prev previous follow login register donate donation consent gdpr print
-  btn button buttons tools actions rating vote likes poll survey slider thumb thumbnail player playlist masthead header
-  headline kicker nocontent noprint legend legende bildunterschrift werbung anzeige publicidad publicidade toc`);
+  /related|recommend|newsletter|signup|sidebar|breadcrumb|byline|caption|footer|popular|trending|outbrain|taboola|cookie|gallery|slideshow|carousel|pagination|navigation|navbar|copyright|disclaimer|disclosure|timestamp|tooltip|popup|addthis/;
+const CLUTTER_WORDS = wordSet(`promo promos promotion cta nav menu pager toolbar modal author authors bio credit credits
+  teaser teasers aside login register donate donation consent gdpr poll survey slider playlist masthead header kicker
+  nocontent noprint legend legende bildunterschrift toc boilerplate`);
+const SUSPECT_STEMS = /share(?!d$|hold)|sharing|social|subscri(?:be(?!r)|ption)|advert|sponsor|readmore/;
+const SUSPECT_WORDS = wordSet(`ad ads adv dfp banner overlay meta metadata date time posted published updated tags tag
+  topics categories widget rail more next prev previous follow print btn button buttons tools actions rating vote likes
+  thumb thumbnail player headline excerpt dek standfirst werbung anzeige publicidad publicidade`);
 /** Such a name tells of a state or a subject: `has-sidebar`, `tag-social-media`. */
 const MODIFIER =
-  /^(?:tag|category|author|format|type|status|topic)-(?!(?:box|bio|info|list|links|name|cloud)\b)|(?:^|[-_])(?:has|with|without|no|is|not)[-_]|[-_](?:enabled|disabled|open|active)$/;
+  /^(?:tag|category|author|format|type|status|topic)-(?!(?:box|bio|info|list|links|name|cloud)\b)|^elementor-widget(?:$|-(?:container|wrap|text|heading))|(?:^|[-_])(?:has|with|without|no|is|not)[-_]|[-_](?:enabled|disabled|open|active)$/;
 const STORY =
   /(?:article|story|entry|post|news|blog|content|body|rich|main)[-_]{0,2}(?:body|content|te?xt|copy|entry)$/;
 const EMBED =
@@ -61,7 +67,9 @@ function partOfNames(names: string): Part | undefined {
     if (MODIFIER.test(name)) continue;
     const words = name.split(/[^a-z]+/);
     if (words.some((word) => COMMENTS.test(word))) part = 'comments';
-    else if (words.some((word) => CLUTTER_WORDS.has(word) || CLUTTER_STEMS.test(word))) part ??= 'clutter';
+    else if (words.some((word) => CLUTTER_WORDS.has(word) || CLUTTER_STEMS.test(word)))
+      part = part === 'comments' ? part : 'clutter';
+    else if (words.some((word) => SUSPECT_WORDS.has(word) || SUSPECT_STEMS.test(word))) part ??= 'suspect';
     else if (STORY.test(name)) return 'story';
   }
   return part;

@@ -16,6 +16,8 @@ interface Amounts {
 export interface Line extends Amounts {
   text: string;
   box: Box;
+  /** Its last link leads to another site, as a source does and a related story does not. */
+  isOutbound: boolean;
   /** All of it is in italics or small print. */
   isAside: boolean;
   /** It comes straight after a picture. */
@@ -38,14 +40,20 @@ export interface Box extends Amounts {
 export interface Outline {
   page: Box;
   lines: Line[];
+  /** The sources of its JSON-LD scripts. */
+  jsonLd: string[];
 }
 
 const ASIDE_TAGS = wordSet('i em small');
+const MIN_CLEARED_CHARS = 500;
 const NOTHING = new Set<Element>();
 
-export function outlineOf(document: Document): Outline {
+export function outlineOf(document: Document, url: string): Outline {
+  const site = siteOf(url);
+  let href = '';
   const [signalOf, partOf] = [signalReader(), partReader()];
   const lines: Line[] = [];
+  const jsonLd: string[] = [];
   const page = newBox('', '', undefined, undefined, 0);
   let box = page;
   let [text, chars, linkChars, asideChars, isBelowImage] = ['', 0, 0, 0, false];
@@ -53,7 +61,8 @@ export function outlineOf(document: Document): Outline {
   function endLine(isVerbatim = false): void {
     if (chars > 0) {
       const shown = isVerbatim ? text : collapseSpace(text).trim();
-      lines.push({ text: shown, box, chars, linkChars, isAside: asideChars >= 0.9 * chars, isBelowImage });
+      const isOutbound = linkChars > 0 && ![site, undefined].includes(siteOf(href));
+      lines.push({ text: shown, box, isOutbound, chars, linkChars, isAside: asideChars >= 0.9 * chars, isBelowImage });
       box.chars += chars;
       box.linkChars += linkChars;
       isBelowImage = false;
@@ -83,12 +92,15 @@ export function outlineOf(document: Document): Outline {
       isBelowImage ||= chars === 0;
     }
     if (element.children.length === 0) return;
+    if (name === 'script' && attribs.type?.includes('ld+json')) jsonLd.push(element.children.find(isText)?.data ?? '');
     const signal = signalOf(element);
-    if (signal === 'furniture' || (signal === 'hidden' && !attribs.itemprop?.includes('articleBody'))) {
+    const isHidden = signal === 'hidden' && !attribs.itemprop?.includes('articleBody');
+    if (signal === 'furniture' || (isHidden && !BLOCKS.has(name))) {
       text += gapOf(element);
       return;
     }
-    const part = partOf(element);
+    const part = isHidden ? 'hidden' : partOf(element);
+    if (name === 'a') href = attribs.href ?? href;
     const isLink = isInLink || (name === 'a' && !!attribs.href && !isAnchorOfHeading(attribs.href, box));
     // A name or a date within a sentence is a part of that sentence.
     const isBox = BLOCKS.has(name) || (part !== undefined && chars === 0 && !startsSentence(element));
@@ -110,17 +122,19 @@ export function outlineOf(document: Document): Outline {
     endLine();
     const inner = box;
     inner.end = lines.length;
+    if (inner.part === 'suspect') inner.part = isFullOfProse(inner) ? undefined : 'clutter';
     box = inner.parent ?? page;
+    if (inner.end > inner.start) box.children.push(inner);
+    if (inner.part === 'hidden') return;
     box.chars += inner.chars;
     box.linkChars += inner.linkChars;
     box.images += inner.images;
-    if (inner.chars > 0) box.children.push(inner);
   }
 
   visitChildren(document, false, false);
   endLine();
   page.end = lines.length;
-  return { page, lines };
+  return { page, lines, jsonLd };
 }
 
 /** The box itself, or the nearest one around it, that passes the test. */
@@ -136,6 +150,16 @@ export function holds(box: Box, lineIndex: number): boolean {
 
 function newBox(name: string, className: string, part: Part | undefined, parent: Box | undefined, start: number): Box {
   return { name, className, part, parent, children: [], start, end: start, chars: 0, linkChars: 0, images: 0 };
+}
+
+function isFullOfProse({ chars, linkChars, start, end }: Box): boolean {
+  return chars >= MIN_CLEARED_CHARS && linkChars < 0.15 * chars && chars > 80 * (end - start);
+}
+
+/** The name before the public suffix, near enough. Undefined for a relative address. */
+function siteOf(address: string): string | undefined {
+  const labels = /^(?:https?:)?\/\/([^/?#:]{1,253})/i.exec(address)?.[1]?.toLowerCase().split('.');
+  return labels?.slice(0, -1).findLast((label) => !/^(?:com?|org|net|gov|ac)$/.test(label));
 }
 
 function isAnchorOfHeading(href: string, { name }: Box): boolean {

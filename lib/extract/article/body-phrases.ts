@@ -32,7 +32,7 @@ const CREDIT =
 const CALL_TO_ACTION = new RegExp(
   anyOf(
     '\\b(?:follow|like|join|find) (?:us|him|her|me|them|@?[\\w.]+(?: [\\w.]+){0,2}) on (?:twitter|facebook|instagram|x\\b|linkedin)|^follow @',
-    '^\\W*(?:sign up|subscribe|click here|tap here|download (?:the|our))\\b|\\b(?:sign(?:ing)? up|subscrib\\w+) (?:here|now|today|(?:for|to) (?:our|the) .{0,40}(?:newsletter|channel|podcast))',
+    '^\\W*(?:sign up|subscribe|(?:click|tap) here (?:to (?:subscribe|sign|join|follow|get the)|for (?:more|all))|download (?:the|our))\\b|\\b(?:sign(?:ing)? up|subscrib\\w+) (?:here|now|today|(?:for|to) (?:our|the) .{0,40}(?:newsletter|channel|podcast))',
     '\\bour (?:\\w+ ){0,3}newsletters?\\b|\\byour inbox\\b|all rights reserved|^copyright (?:©|\\d)|\\bin the comments?(?: section)?(?: below|[.!])',
     '^(?:got|have|do you have) a (?:news )?(?:tip|story)|\\baffiliate (?:links?|commission)|^the post .+ appeared first on',
   ),

@@ -5,14 +5,14 @@ import { type Box, closest, holds, type Line, type Outline } from './body-outlin
 const MIN_PROSE_CHARS = 25;
 /** What a box passes up to the one around it. Above a half, two halves of a story outweigh either. */
 const DECAY = 0.6;
-const WEIGHTS = { declared: 2, story: 1.3, embed: 1, clutter: 0.3, comments: 0.05 };
+const WEIGHTS = { declared: 2, story: 1.3, embed: 1, suspect: 1, clutter: 0.3, hidden: 0.1, comments: 0.05 };
 /** These arrange a story's text, and so do not divide it. */
 const TEXT_TAGS = new Set([...HEADINGS, ...wordSet('p ul ol li dl dd dt blockquote pre table tbody tr')]);
 export const SENTENCE_END = /[.!?…。！？؟।:]["'”’»)\]」]*$/;
 const DENSE_SCRIPT = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/;
 
 export function isClutter({ part }: Box): boolean {
-  return part === 'clutter' || part === 'comments';
+  return part === 'clutter' || part === 'hidden' || part === 'comments';
 }
 
 /** How much a line reads as a part of a story, in characters. */
@@ -39,14 +39,14 @@ export function findRoots({ page, lines }: Outline, headlineAt: number): Box[] {
   let best = { box: page, score: 0 };
 
   function rate(box: Box, outerWeight: number): number {
-    const isSetApart = isClutter(box) && !holds(box, headlineAt);
+    const isSetApart = isClutter(box) && (box.part === 'hidden' || !holds(box, headlineAt));
     const weight = isSetApart && box.part ? Math.min(outerWeight, WEIGHTS[box.part]) : outerWeight;
     const own = scores.get(box) ?? 0;
     let score = own;
     for (const child of box.children) score += rate(child, weight);
     scores.set(box, score);
     const bonus = box.part && !isClutter(box) ? WEIGHTS[box.part] : 1;
-    const rating = score * weight * bonus * (1 - box.linkChars / (2 * box.chars)) * nearness(box);
+    const rating = score * weight * bonus * (1 - box.linkChars / (2 * box.chars + 1)) * nearness(box);
     const isParagraph = box.end - box.start === 1 || (TEXT_TAGS.has(box.name) && box.name !== 'p');
     if (rating > best.score && !(isParagraph && TEXT_TAGS.has(box.name))) best = { box, score: rating };
     if (isSetApart) return 0;
@@ -61,7 +61,8 @@ export function findRoots({ page, lines }: Outline, headlineAt: number): Box[] {
   }
 
   rate(page, 1);
-  return withOtherParts(best.box, scores, headlineAt);
+  const parts = withOtherParts(best.box, scores, headlineAt);
+  return parts.length > 1 ? parts : withStrayParagraphs(best.box, lines, headlineAt);
 }
 
 /** Advertisements and pictures cut a story into boxes that are built alike. */
@@ -81,6 +82,27 @@ function withOtherParts(root: Box, scores: Map<Box, number>, headlineAt: number)
     if (parts.length > level.length) level = parts;
   }
   return level;
+}
+
+/** A paywall or a "read on" button wraps all of a story but its first paragraphs. */
+function withStrayParagraphs(root: Box, lines: Line[], headlineAt: number): Box[] {
+  const outer = closest(root, (box) => box.parent?.children.length !== 1);
+  const model = lines
+    .slice(root.start, root.end)
+    .reduce<Line | undefined>((most, line) => (most && proseOf(most) >= proseOf(line) ? most : line), undefined)?.box;
+  if (!outer?.parent || !model || root.part === 'declared' || holds(root, headlineAt)) return [root];
+  const isStray = (box: Box): boolean =>
+    box.start > headlineAt &&
+    !isClutter(box) &&
+    lines
+      .slice(box.start, box.end)
+      .some(
+        (line) =>
+          proseOf(line) > 2 * MIN_PROSE_CHARS &&
+          line.box.className === model.className &&
+          (model.className !== '' || (line.box === box && box.name === 'p')),
+      );
+  return outer.parent.children.flatMap((box) => (box === outer ? [root] : isStray(box) ? [box] : []));
 }
 
 function isAlike(one: Box, other: Box): boolean {

@@ -32,8 +32,8 @@ export interface ArticleReading {
 
 type HtmlSource = { url: string; html: string };
 
-/** A page with a longer body is no shell, and is spared the search for one. */
-const MAX_SHELL_BODY_CHARS = 1000;
+/** A page with a longer body is no shell, and is a story even if it has no headline. */
+const MAX_STUB_CHARS = 1000;
 
 /** The article in a page. It fetches nothing, and what is not HTML gives empty fields. */
 export function extractArticle(source: HtmlSource | PageSource): ArticleFields {
@@ -49,7 +49,7 @@ export function readArticle(source: PageSource): ArticleReading {
   const base = baseUrlOf(page.base, source.url);
   const refresh = parseRefresh(meta('refresh')[0] ?? '', base, source.url);
   const refreshTo = refresh?.isImmediate ? refresh.url : null;
-  const mayBeShell = page.hasScripts && !refreshTo && article.body.length <= MAX_SHELL_BODY_CHARS;
+  const mayBeShell = page.hasScripts && !refreshTo && article.body.length <= MAX_STUB_CHARS;
   const isEmpty = mayBeShell && isShell(findMainContent(document));
   const isNotice = [looksMissing, looksBroken].some((looks) =>
     looks(page.title?.trim() ?? '', article.headline ?? undefined, article.body),
@@ -78,9 +78,11 @@ function readFields(
   source: HtmlSource | PageSource,
 ): Pick<ArticleReading, 'article' | 'siteName'> & { isStory: boolean } {
   const { siteName, declaresArticle, ...fields } = readArticleMetadata(document, source.url);
-  const { text, isListing } = readBody(document, fields.headline);
+  const { text, isListing } = readBody(document, source.url, fields.headline);
   const language = fields.language ?? ('html' in source ? null : languageTag(source.contentLanguage));
   const isStory =
-    fields.headline !== null && text !== '' && (!isListing || (declaresArticle && fields.published_at !== null));
+    text !== '' &&
+    (fields.headline !== null || text.length > MAX_STUB_CHARS) &&
+    (!isListing || (declaresArticle && fields.published_at !== null));
   return { article: { url: source.url, ...fields, language, body: text }, siteName, isStory };
 }

@@ -18,6 +18,8 @@ export interface MainContent extends Content {
 
 /** Less than this is a label or a notice, not a page's content. */
 const MIN_CONTENT_CHARS = 200;
+/** Below less than this, comments are a thread and what the page is about. */
+const MIN_STORY_CHARS = 1000;
 const LAYOUT_SIGNALS: Region['signal'][] = ['aside', 'header', 'navigation'];
 const LINK_SIGNALS: Region['signal'][] = ['navigation', 'menu', 'linkBar'];
 const TABLE_OF_CONTENTS = /(?:^|[^a-z])(?:toc|contents)(?:[^a-z]|$)/i;
@@ -30,12 +32,13 @@ interface Pruned {
   dropped: Region[];
   /** Those kept that are `main` landmarks or titles, outermost only. */
   landmarks: Region[];
+  stories: Region[];
 }
 
 export function findMainContent(document: Document, ignored?: ReadonlySet<Element>): MainContent {
   const page = surveyPage(document, ignored);
   const whole = prune(page);
-  const mains = whole.landmarks.filter((region) => region.signal === 'main' && region.chars > 0);
+  const mains = findMains(whole);
   const mainChars = mains.reduce((sum, main) => sum + main.chars, 0);
   // Some templates close `main` early, or put it around a caption.
   const trustsMain = mainChars >= MIN_CONTENT_CHARS || (mainChars > 0 && proseOf(whole.kept) < 5 * MIN_CONTENT_CHARS);
@@ -73,8 +76,16 @@ export function chosenContent(roots: Element[], ignored: ReadonlySet<Element>): 
   return { roots, omitted, boilerplate: [], isBlank: false };
 }
 
+function findMains({ landmarks, stories, kept }: Pruned): Region[] {
+  const mains = landmarks.filter((region) => region.signal === 'main' && region.chars > 0);
+  if (mains.length > 0) return mains;
+  return stories.length === 1
+    ? stories.filter((story) => proseOf(story) > Math.max(MIN_STORY_CHARS, 0.7 * proseOf(kept)))
+    : [];
+}
+
 function prune(area: Area): Pruned {
-  const pruned: Pruned = { kept: area, dropped: [], landmarks: [] };
+  const pruned: Pruned = { kept: area, dropped: [], landmarks: [], stories: [] };
   const visit = (regions: Region[], isInMain: boolean): void => {
     for (const region of regions) {
       if (isBoilerplate(region, area)) {
@@ -83,6 +94,7 @@ function prune(area: Area): Pruned {
         continue;
       }
       if (!isInMain && (region.signal === 'main' || region.signal === 'title')) pruned.landmarks.push(region);
+      if (region.signal === 'story') pruned.stories.push(region);
       visit(region.regions, isInMain || region.signal === 'main');
     }
   };
@@ -93,7 +105,7 @@ function prune(area: Area): Pruned {
 function isBoilerplate(region: Region, area: Tally): boolean {
   const { signal, within } = region;
   if (signal === 'hidden') return true;
-  if (signal === 'main' || signal === 'title' || wrapsContent(region, area)) return false;
+  if (signal === 'main' || signal === 'title' || signal === 'story' || wrapsContent(region, area)) return false;
   const isMostlyLinks = region.linkChars * 2 > region.chars;
   const isInText = within !== '' && within !== 'main';
   switch (signal) {
@@ -107,6 +119,8 @@ function isBoilerplate(region: Region, area: Tally): boolean {
       return isMostlyLinks && region.marks === 0;
     case 'teasers':
       return region.linkChars * 2 > region.chars - region.headingChars && region.chars * 2 < area.chars;
+    case 'comments':
+      return within !== 'comments' && proseOf(area) - proseOf(region) > MIN_STORY_CHARS;
     case 'consent':
       return (
         (region.buttons > 0 || (region.links > 0 && region.headingChars === 0 && region.chars < MIN_CONTENT_CHARS)) &&
@@ -154,7 +168,9 @@ function dispensable({ kept, dropped }: Pruned): Region[] {
 function findTitle(regions: Region[]): Region | undefined {
   for (const region of regions) {
     if (region.signal === 'title') return region;
-    const inner = (region.signal === 'header' || region.signal === 'main') && findTitle(region.regions);
+    const inner =
+      (region.signal === 'header' || region.signal === 'main' || region.signal === 'story') &&
+      findTitle(region.regions);
     if (inner) return inner;
   }
   return undefined;

@@ -18,7 +18,11 @@ export type Signal =
   /** Navigation if it is mostly links: a restaurant has a menu too. */
   | 'menu'
   /** Pointers to other pages if it is mostly links below its heading: a paper has related work too. */
-  | 'teasers';
+  | 'teasers'
+  /** Readers' comments, which are the content where the page has little else. */
+  | 'comments'
+  /** Named as templates name a story's text. It stands in for a missing `main`. */
+  | 'story';
 
 const FURNITURE: ReadonlySet<string> = new Set([
   ...BOXES,
@@ -55,8 +59,8 @@ const BY_WORD = signalMap({
   clutter:
     'breadcrumb breadcrumbs advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox',
   consent: 'cookie cookies consent gdpr cookieconsent cookiebanner cookiebar cookienotice',
-  menu: 'nav menu mainmenu submenu menubar toolbar share sharing social skip',
-  teasers: 'related popular recommended recommendations',
+  menu: 'nav menu mainmenu submenu menubar toolbar share sharing sharebar sharedaddy sharethis addthis addtoany social skip',
+  teasers: 'related relatedposts yarpp outbrain taboola popular recommended recommendations',
 });
 /** `site-footer` is a footer, but `has-sidebar` is no sidebar and `card-header` heads no page. */
 const QUALIFIERS = wordSet(`site page global main primary secondary top bottom left right mobile desktop sticky js c l
@@ -73,6 +77,10 @@ const HIDDEN_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/
 const SIDEBAR_ALIAS = /\b(?:side-bar|widget-area)\b/g;
 const TEASER_HEADING =
   /^\s*(?:trending|most (?:read|popular|viewed)|you (?:may|might) also|recommended for you|(?:related|popular|recent|more) (?:articles|posts|stories|products))/i;
+/** Not a bare `comments`, which is also a chapter of a language's manual. */
+const COMMENTS =
+  /(?:^|\s)(?:comments?[-_]?(?:area|list|section|respond|wrap(?:per)?|container)|(?:post|article)-comments|disqus_thread)(?:\s|$)/i;
+const STORY = /(?:^|\s)(?:article|story|entry|post)[-_]{0,2}(?:body|content|text)(?:\s|$)/i;
 const NOTE = /note|admonition|callout|alert|warning|tip|topic/i;
 
 /** Pages repeat a few class lists thousands of times, so each reader judges each list once. */
@@ -139,6 +147,7 @@ function isHidden(attribs: Element['attribs']): boolean {
 }
 
 function signalOfNames(names: string): Signal | undefined {
+  if (COMMENTS.test(names)) return 'comments';
   let weakSignal: Signal | undefined;
   for (const name of tokensOf(names.replace(/([a-z])([A-Z])/g, '$1-$2').replace(SIDEBAR_ALIAS, 'sidebar'))) {
     const words = name.split(/[-_\d]+/).filter(Boolean);
@@ -155,5 +164,5 @@ function signalOfNames(names: string): Signal | undefined {
       weakSignal ??= 'menu';
     }
   }
-  return weakSignal;
+  return weakSignal ?? (STORY.test(names) ? 'story' : undefined);
 }

@@ -72,7 +72,7 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
     if (isLink) total.links++;
     if (name === 'h1' || name === 'article') total.marks++;
     if (signal === 'main') total.mains++;
-    const inner = SECTIONING.has(name) ? name : signal === 'main' ? 'main' : within;
+    const inner = SECTIONING.has(name) ? name : signal === 'main' || signal === 'comments' ? signal : within;
     visitChildren(element, inner, isInLink || isLink, isInHeading || HEADINGS.has(name));
 
     if (!signal || !before) return;
