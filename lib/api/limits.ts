@@ -47,8 +47,6 @@ export const MAX_LABEL_LENGTH = 500;
 /** In one request. */
 export const MAX_IMPORTED_MONITORS = 200;
 
-/** Of a list of articles or discoveries, for the same reason as the next. */
-export const MAX_ANSWER_BYTES = 4_000_000;
 /** In base64 this still fits Lambda's 6 MB for a request. */
 export const MAX_REQUEST_BYTES = 4_000_000;
 export const MAX_IDEMPOTENCY_KEY_LENGTH = 255;

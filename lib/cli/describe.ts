@@ -53,7 +53,7 @@ export function settingRows(crawl: Crawl): string[][] {
   ];
 }
 
-export function secretLines({ webhook_secret: secret }: CrawlWithSecret): string[] {
+export function secretLines({ webhook_secret: secret }: Pick<CrawlWithSecret, 'webhook_secret'>): string[] {
   return secret ? [`The webhook's secret, which is not shown again: ${secret}`] : [];
 }
 

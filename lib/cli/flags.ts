@@ -6,7 +6,7 @@ import { DEFAULT_SETTINGS } from '../api/limits.ts';
 export function withSettingFlags(command: Command, { showDefaults }: { showDefaults: boolean }): Command {
   const usual = (field: keyof typeof DEFAULT_SETTINGS): string =>
     showDefaults ? `(default: ${DEFAULT_SETTINGS[field]})` : '';
-  return command
+  command
     .option('--name <name>', 'a name to use in place of the id')
     .option('--scope <scope>', `host, or path to keep to each seed's folder ${usual('scope')}`)
     .option('--allowed-hosts <hosts>', "names or *.example.com, with commas (default: the seeds' hosts)", collect)
@@ -32,10 +32,15 @@ export function withSettingFlags(command: Command, { showDefaults }: { showDefau
     .option('--ignore-selector <css>', 'leave these elements out of the content (repeatable)', collect)
     .addOption(new Option('--ignore-selectors <css>').argParser(collect).hideHelp())
     .option('--schedule <when>', 'crawl again at an interval such as 6h, or by a cron line in UTC such as "0 4 * * *"')
-    .option('--keep-days <n>', 'how long superseded versions stay (default: for ever)', amount)
+    .option('--keep-days <n>', 'how long superseded versions stay (default: for ever)', amount);
+  return withWebhookFlags(command, usual('webhook_format'));
+}
+
+export function withWebhookFlags(command: Command, usualFormat: string): Command {
+  return command
     .option('--webhook-url <url>', 'send signed events here')
     .option('--webhook-secret <secret>', 'what signs them (default: one is made, and shown once)')
-    .option('--webhook-format <format>', `json, or slack for Slack's incoming webhooks ${usual('webhook_format')}`);
+    .option('--webhook-format <format>', `json, or slack for Slack's incoming webhooks ${usualFormat}`);
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

@@ -3,9 +3,11 @@ import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CONTENT_FORMATS, LIST_LIMIT, SEARCH_LIMIT } from '../api/limits.ts';
 import { EXPORT_FORMATS, PAGE_STATUSES } from '../model.ts';
+import { examples, lazily, limited } from './declare.ts';
 import { collect, wholeNumber, withSettingFlags } from './flags.ts';
-import { PROGRAM, refuseFlagsTakenByNpm } from './invocation.ts';
+import { refuseFlagsTakenByNpm } from './invocation.ts';
 import { DEFAULT_DATA_FOLDER } from './options.ts';
+import { addMonitoring } from './program-monitors.ts';
 import { oneLine } from './terminal.ts';
 
 const DEFAULT_PORT = 8080;
@@ -33,10 +35,12 @@ export async function runProgram(args: string[]): Promise<void> {
   addCrawling(program);
   addReading(program);
   addSteering(program);
+  addMonitoring(program);
   addMending(program);
   addServices(program);
 
-  refuseFlagsTakenByNpm([program, ...program.commands].flatMap(({ options }) => options.flatMap((o) => o.long ?? [])));
+  const commands = [program, ...program.commands.flatMap((command) => [command, ...command.commands])];
+  refuseFlagsTakenByNpm(commands.flatMap(({ options }) => options.flatMap((o) => o.long ?? [])));
   await program.parseAsync(args.includes('search') ? args.map(shieldExcludedWord) : args, { from: 'user' });
 }
 
@@ -122,11 +126,6 @@ function addMending(program: Command): void {
 }
 
 function addReading(program: Command): void {
-  const limited = (command: Command, usual: string | number): Command =>
-    command
-      .option('--limit <n>', `the most to print (default: ${usual})`, wholeNumber)
-      .option('--cursor <cursor>', 'go on from the next_cursor of an earlier answer');
-
   limited(program.command('search'), SEARCH_LIMIT.usual)
     .description('search crawled pages')
     .argument('[query...]', 'words, "a phrase", a OR b, (groups), -word, title:word, site:host (default: a prompt)')
@@ -206,18 +205,7 @@ function addServices(program: Command): void {
     .action(lazily(async () => (await import('./commands/smoke.ts')).smoke));
 }
 
-/** Calls a command's function with all of its options, then its arguments. */
-function lazily(load: () => Promise<(...args: never[]) => Promise<void>>): (this: Command) => Promise<void> {
-  return async function (this: Command) {
-    await Reflect.apply(await load(), undefined, [this.optsWithGlobals(), ...this.processedArgs]);
-  };
-}
-
 /** In `search otter -cafe`, the last word is part of the query. With a space before it, it is not taken for a flag. */
 function shieldExcludedWord(arg: string): string {
   return /^-[^-]/.test(arg) && arg !== '-h' ? ` ${arg}` : arg;
-}
-
-function examples(...commands: string[]): string {
-  return `\nExamples:\n${commands.map((command) => `  ${PROGRAM} ${command}`).join('\n')}`;
 }

@@ -7,7 +7,7 @@ const LINE_MS = 2_000;
 const IDLE_LINE_MS = 30_000;
 
 /** `pages` is how many have been done since it was made. */
-export function createProgressLine(): (counts: string, pages: number) => void {
+export function createProgressLine(unit = 'pages'): (counts: string, pages: number) => void {
   const startMs = performance.now();
   const live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   let last = { atMs: 0, counts: '' };
@@ -15,7 +15,7 @@ export function createProgressLine(): (counts: string, pages: number) => void {
   return (counts, pages) => {
     const atMs = performance.now() - startMs;
     const rate = (pages * 1000) / Math.max(atMs, 1000);
-    const line = `${counts} | ${rate.toFixed(1)} pages/s | ${durationOf(atMs)}`;
+    const line = `${counts} | ${rate.toFixed(1)} ${unit}/s | ${durationOf(atMs)}`;
     if (live) return showStatus(line);
     if (atMs - last.atMs < (counts === last.counts ? IDLE_LINE_MS : LINE_MS)) return;
     last = { atMs, counts };

@@ -41,7 +41,7 @@ function urlCells(cells: string[], { header, urlColumn }: Spreadsheet): string[]
   return [cell];
 }
 
-function seedOf(cell: string): string {
+export function seedOf(cell: string): string {
   const url = cell
     .replace(/\s#\s.*/s, '')
     .trim()

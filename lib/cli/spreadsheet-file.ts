@@ -18,17 +18,23 @@ const OTHER_FORMATS: [start: RegExp, name: string][] = [
 ];
 
 /** A text file as any editor saves it, with `\n` for each line end. `-` is stdin. Errors call it `label`. */
-export async function readTextFile(file: string, label: string, maxBytes: number): Promise<string> {
+export async function readTextFile(
+  file: string,
+  label: string,
+  maxBytes: number,
+  { isMarkup = false } = {},
+): Promise<string> {
   const bytes = await readBytes(file, maxBytes).catch((error) => {
     throw usageError(`Cannot read ${label}: ${FILE_TROUBLES[error.code] ?? messageOf(error)}`);
   });
+  const wanted = isMarkup ? 'HTML' : 'CSV or plain text';
   const format = OTHER_FORMATS.find(([start]) => start.test(bytes.toString('hex', 0, 4)))?.[1];
-  if (format) throw usageError(`${label} is ${format}: save it as CSV or plain text`);
+  if (format) throw usageError(`${label} is ${format}: save it as ${wanted}`);
   if (bytes.length > maxBytes) throw usageError(`${label} is over ${count(maxBytes)} bytes: split it`);
 
   const unmarked = bytes[0] === 0 ? 'utf-16be' : bytes[1] === 0 ? 'utf-16le' : undefined;
-  const text = decodeText(bytes, unmarked, false);
-  if (text.includes('\0')) throw usageError(`${label} is not text: save it as CSV or plain text`);
+  const text = decodeText(bytes, unmarked, isMarkup);
+  if (text.includes('\0')) throw usageError(`${label} is not text: save it as ${wanted}`);
   // Files that were joined have a byte order mark in the middle, and DOS tools end theirs with Ctrl-Z.
   return text
     .replace(/\r\n?/g, '\n')

@@ -13,8 +13,8 @@ const BARE_HOST =
   /^(?:\/\/)?(?:[\p{L}\d-][\p{L}\d.-]*\.\p{L}[\p{L}\d-]+|\d+(?:\.\d+){3}|localhost|[\w-]+(?=:\d)(?<=[a-z])|\[[\da-f:]+\])\.?(?::\d+)?(?:[/?#]|$)/iu;
 /** The likeliest first. */
 const URL_HEADINGS = [
-  /^(?:(?:seed|start|page)[ _-]?)?ur[li]s?$/i,
-  /^(?:seeds?|links?|address|(?:web ?)?sites?|href|loc|domains?|hosts?)$/i,
+  /^(?:(?:seed|start|page|feed|listing)[ _-]?)?ur[li]s?$/i,
+  /^(?:seeds?|feeds?|rss|landing[ _-]?page|links?|address|(?:web ?)?sites?|href|loc|domains?|hosts?)$/i,
 ];
 
 export interface Spreadsheet {
@@ -25,13 +25,18 @@ export interface Spreadsheet {
   rows: Row[];
 }
 
+export const isUrlHeading = (cell: string): boolean => URL_HEADINGS.some((pattern) => pattern.test(cell));
+
 export function looksLikeUrl(cell = ''): boolean {
   return HAS_SCHEME.test(cell) || BARE_HOST.test(cell);
 }
 
 /** `file` may be `-`, for stdin. Errors call it `label`. */
 export async function readSpreadsheet(file: string, label: string): Promise<Spreadsheet> {
-  const text = await readTextFile(file, label, MAX_REQUEST_BYTES);
+  return parseSpreadsheet(await readTextFile(file, label, MAX_REQUEST_BYTES), file, label);
+}
+
+export function parseSpreadsheet(text: string, file: string, label: string): Spreadsheet {
   const separator = SEPARATOR_LINE.exec(text)?.[1] ?? separatorOf(text, /\.csv$/i.test(file));
   const all = [...splitRows(text.replace(SEPARATOR_LINE, ''), separator)];
 
@@ -46,9 +51,8 @@ export async function readSpreadsheet(file: string, label: string): Promise<Spre
 
 /** A title above the header may itself hold a URL, such as the address of the report. */
 function headerIndex(rows: Row[]): number {
-  const isHeading = (cell: string): boolean => URL_HEADINGS.some((pattern) => pattern.test(cell));
-  const at = rows.findIndex(({ cells }) => cells.some(isHeading) && !cells.some(looksLikeUrl));
-  const column = rows[at]?.cells.findIndex(isHeading) ?? 0;
+  const at = rows.findIndex(({ cells }) => cells.some(isUrlHeading) && !cells.some(looksLikeUrl));
+  const column = rows[at]?.cells.findIndex(isUrlHeading) ?? 0;
   const urlsAbove = rows.slice(0, Math.max(at, 0)).some(({ cells }) => HAS_SCHEME.test(cells[column] ?? ''));
   if (urlsAbove) return -1;
   return rows.slice(at + 1).some(({ cells }) => cells.some(looksLikeUrl)) ? at : -1;

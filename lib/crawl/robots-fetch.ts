@@ -4,6 +4,8 @@ import { NO_RULES, parseRobots } from '../web/robots.ts';
 import { normaliseUrl } from '../web/url.ts';
 import { type Answer, describeStatus, describeTries, nextTry, troubleOf } from './retries.ts';
 
+export const MAX_ROBOTS_REDIRECTS = 5;
+
 const RULES_TTL_MS = 24 * 3_600_000;
 const FAILURE_TTL_MS = 10 * 60_000;
 
@@ -15,7 +17,7 @@ export function unreachable(url: string, cause: string): RobotsRefusal {
   return { kind: 'failure', status: 'skipped', reason: 'robots_unreachable', message };
 }
 
-function interpret(url: string, answer: Answer, tries: RobotsEntry['tries']): RobotsAnswer {
+export function interpretRobots(url: string, answer: Answer, tries: RobotsEntry['tries']): RobotsAnswer {
   if (answer.kind === 'failure') {
     const { reason, message, status } = answer;
     if (reason === 'private_address') return { kind: 'failure', status: 'skipped', reason, message };
@@ -36,7 +38,7 @@ export function nextEntry(url: string, last: RobotsEntry | undefined, answer: An
   const tries = trouble && nextTry(trouble, last?.tries, now);
   if (tries) return { answer: last?.answer, answeredAt: last?.answeredAt ?? 0, expiresAt: 0, tries };
 
-  const result = interpret(url, answer, last?.tries);
+  const result = interpretRobots(url, answer, last?.tries);
   if (result.kind !== 'failure') return { answer: result, answeredAt: now, expiresAt: now + RULES_TTL_MS };
   const standsIn = last?.answer?.kind === 'rules' && now - last.answeredAt < MAX_STALE_MS;
   const kept = standsIn ? { answer: last.answer, answeredAt: last.answeredAt } : { answer: result, answeredAt: now };

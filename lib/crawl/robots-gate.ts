@@ -8,9 +8,8 @@ import { whyBlocked } from './blocked.ts';
 import type { CrawlTools } from './context.ts';
 import { callHosts } from './handoff.ts';
 import type { Pace, Slot } from './pace.ts';
-import { currentAnswer, nextEntry, unreachable } from './robots-fetch.ts';
+import { currentAnswer, MAX_ROBOTS_REDIRECTS, nextEntry, unreachable } from './robots-fetch.ts';
 
-const MAX_REDIRECTS = 5;
 const MAX_NOTED_ORIGINS = 4;
 
 /** For whoever looks at the host: its origins' robots.txt files, the latest first. */
@@ -73,7 +72,7 @@ export function createRobotsGate(
 
   async function resolve(first: string, since: number, slot: Slot): Promise<FinalAnswer | undefined> {
     let url = first;
-    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    for (let redirects = 0; redirects <= MAX_ROBOTS_REDIRECTS; redirects++) {
       const answer = await hop(url, since, slot);
       if (answer?.kind === 'failure' && url !== first)
         return unreachable(first, `It redirects to ${url}. ${answer.message}`);

@@ -3,8 +3,10 @@ import type { Delivery } from '../backend/queue.ts';
 import { wakeIfQuiet } from '../jobs/completion.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import { wake } from '../jobs/wake.ts';
+import { ARTICLES_CRAWL_ID } from '../model.ts';
 import { readCrawl, unlessDeleted } from '../store/crawls.ts';
 import { closeIndexMarker, type IndexRequest, isIndexMarkerOpen, openIndexMarker } from '../store/markers.ts';
+import { loadArticleDocuments } from './articles.ts';
 import { type IndexChange, loadChanges } from './changes.ts';
 
 /** Requests share a write, and with it the wait for a refresh, until their text comes to this. */
@@ -33,15 +35,22 @@ async function dropEntries(runtime: Runtime, request: IndexRequest): Promise<voi
   await wake(runtime, [request.subject]);
 }
 
+async function changesFor(runtime: Runtime, request: IndexRequest): Promise<IndexChange[]> {
+  const { table } = runtime.backend;
+  const { crawlId, pages } = request;
+  if (crawlId === ARTICLES_CRAWL_ID && Array.isArray(pages)) return loadArticleDocuments(runtime, pages);
+  const crawl = await readCrawl(table, crawlId);
+  return (crawl && (await unlessDeleted(table, crawlId, loadChanges(runtime, request)))) || [];
+}
+
 async function load(runtime: Runtime, delivery: Delivery): Promise<Loaded[]> {
   const { table } = runtime.backend;
   const request = JSON.parse(delivery.body) as IndexRequest;
   // An indexer that is behind gets requests twice, and must not fall further behind on the repeats.
-  const [isOpen, crawl] = await Promise.all([isIndexMarkerOpen(table, request), readCrawl(table, request.crawlId)]);
+  const isOpen = await isIndexMarkerOpen(table, request);
   if (isOpen && request.pages === 'none') await dropEntries(runtime, request);
   if (request.pages === 'none') return [];
-  const changes = isOpen && crawl && (await unlessDeleted(table, crawl.id, loadChanges(runtime, request)));
-  return [{ delivery, request, changes: changes || [] }];
+  return [{ delivery, request, changes: isOpen ? await changesFor(runtime, request) : [] }];
 }
 
 async function write(runtime: Runtime, loaded: Loaded[]): Promise<void> {

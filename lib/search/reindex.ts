@@ -1,5 +1,5 @@
 /**
- * Rebuilds the search index from the page rows and the archive. It writes each document over the one that is there,
+ * Rebuilds the search index from what is stored, articles last. It writes each document over the one that is there,
  * so search answers throughout, and at its row's version, so that a crawl which runs meanwhile is never undone.
  */
 import { GossamerError } from '../errors.ts';
@@ -7,14 +7,15 @@ import type { Runtime } from '../jobs/runtime.ts';
 import { subjectOf } from '../jobs/subjects.ts';
 import { startTask } from '../jobs/tasks.ts';
 import type { Turn } from '../jobs/turn.ts';
-import { isoTime, type Reindex } from '../model.ts';
-import { findCrawl } from '../store/crawl-refs.ts';
+import { ARTICLES_CRAWL_ID, isoTime, type Reindex } from '../model.ts';
+import { listArticles } from '../monitor/articles.ts';
 import { listCrawlIds } from '../store/directory.ts';
 import { addressOf, pageId } from '../store/keys.ts';
 import { countOpenMarkers } from '../store/markers.ts';
 import { walkCrawlPages } from '../store/pages.ts';
 import { advanceTask, readTask, type Task } from '../store/tasks.ts';
 import { requestIndexing } from './indexer.ts';
+import { crawlIdOf } from './search.ts';
 
 const PAGES_A_REQUEST = 100;
 const ROWS_A_STEP = 1_000;
@@ -37,10 +38,14 @@ function viewOf(id: string, { state, createdAt, finishedAt }: Task<Progress>): R
   return { id, crawl_id: state.only ?? null, status, pages: state.pages, ...times };
 }
 
+async function nextCrawlId({ backend }: Runtime, after?: string): Promise<string | undefined> {
+  if (after === ARTICLES_CRAWL_ID) return undefined;
+  return (await listCrawlIds(backend.table, 1, after))[0] ?? ARTICLES_CRAWL_ID;
+}
+
 export async function startReindex(runtime: Runtime, crawlRef?: string): Promise<Reindex> {
-  const { table } = runtime.backend;
-  const only = crawlRef === undefined ? undefined : (await findCrawl(table, crawlRef)).id;
-  const crawlId = only ?? (await listCrawlIds(table, 1))[0];
+  const only = crawlRef === undefined ? undefined : await crawlIdOf(runtime, crawlRef);
+  const crawlId = only ?? (await nextCrawlId(runtime));
   const id = runtime.token();
   return viewOf(id, await startTask<Progress>(runtime, subjectOf('reindex', id), { only, crawlId, pages: 0 }));
 }
@@ -51,7 +56,14 @@ export async function getReindex({ backend }: Runtime, id: string): Promise<Rein
   throw new GossamerError('not_found', `No reindex has the id ${JSON.stringify(id.slice(0, 100))}.`);
 }
 
-async function step(runtime: Runtime, id: string, progress: Progress, crawlId: string): Promise<Progress> {
+type Stretch = { pages: string[]; afterPage?: string };
+
+async function nextArticles(runtime: Runtime, { afterPage: cursor }: Progress): Promise<Stretch> {
+  const { items, next_cursor } = await listArticles(runtime, { limit: PAGES_A_REQUEST, cursor });
+  return { pages: items.map(({ id }) => id), afterPage: next_cursor ?? undefined };
+}
+
+async function nextPages(runtime: Runtime, progress: Progress, crawlId: string): Promise<Stretch> {
   const { table } = runtime.backend;
   const pages: string[] = [];
   let afterPage: string | undefined;
@@ -63,9 +75,16 @@ async function step(runtime: Runtime, id: string, progress: Progress, crawlId: s
     afterPage = page;
     break;
   }
+  return { pages, afterPage };
+}
+
+async function step(runtime: Runtime, id: string, progress: Progress, crawlId: string): Promise<Progress> {
+  const { pages, afterPage } = await (crawlId === ARTICLES_CRAWL_ID
+    ? nextArticles(runtime, progress)
+    : nextPages(runtime, progress, crawlId));
   const job = { jobId: id, subject: subjectOf('reindex', id), name: runtime.token(), at: runtime.clock.now() };
   if (pages.length > 0) await requestIndexing(runtime, { ...job, crawlId, pages });
-  const next = afterPage ? crawlId : progress.only ? undefined : (await listCrawlIds(table, 1, crawlId))[0];
+  const next = afterPage ? crawlId : progress.only ? undefined : await nextCrawlId(runtime, crawlId);
   return { ...progress, crawlId: next, afterPage, pages: progress.pages + pages.length };
 }
 

@@ -31,7 +31,7 @@ export interface SearchResult {
 type Results = List<SearchResult> & { total: number };
 
 /** A crawl that is named `articles` keeps its name. */
-async function crawlIdOf({ backend }: Runtime, ref: string): Promise<string> {
+export async function crawlIdOf({ backend }: Runtime, ref: string): Promise<string> {
   try {
     return (await findCrawl(backend.table, ref)).id;
   } catch (error) {

@@ -4,7 +4,7 @@ import { type About, type Format, type Row, rowOf } from './format.ts';
 const MAX_CELL_LENGTH = 32_767;
 const CUT_MARK = ' [cut to fit a cell]';
 /** Without it Excel reads the file in the system's old code page. */
-const BYTE_ORDER_MARK = '\ufeff';
+export const BYTE_ORDER_MARK = '\ufeff';
 
 /** Some spreadsheets trim a cell first, and some take the full-width signs for the plain ones. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;

@@ -1,0 +1,123 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import type { Runtime } from '../../jobs/runtime.ts';
+import {
+  createMonitor,
+  deleteMonitor,
+  getMonitor,
+  listMonitors,
+  runMonitor,
+  updateMonitor,
+} from '../../monitor/monitors.ts';
+import type { OperatorSettings } from '../../operator.ts';
+import { failures, json, listSchema } from '../answers.ts';
+import type { App } from '../app.ts';
+import { fields, paging, text } from '../fields.ts';
+import { withLabelsAsSent } from '../labels.ts';
+import { LIST_LIMIT, MAX_NAME_LENGTH } from '../limits.ts';
+import { MonitorSchema, MonitorWithSecretSchema } from '../monitor-answers.ts';
+import {
+  type Checked,
+  changeMonitor,
+  checkMonitor,
+  MonitorChangeSchema,
+  MonitorSettingsSchema,
+} from '../monitor-settings.ts';
+import { DeletedSchema } from './delete.ts';
+
+export const BY_ID = { params: z.object({ id: text(MAX_NAME_LENGTH) }), query: fields({}) };
+
+const create = createRoute({
+  method: 'post',
+  path: '/api/v1/monitors',
+  operationId: 'createMonitor',
+  summary: 'Watch a landing page, a feed or a list of live articles; it runs once now',
+  request: { query: fields({}), body: { required: true, ...json(MonitorSettingsSchema, 'What to watch.') } },
+  responses: { 201: json(MonitorWithSecretSchema, 'The monitor.'), ...failures(400, 401, 413, 415, 503, 507) },
+});
+
+const list = createRoute({
+  method: 'get',
+  path: '/api/v1/monitors',
+  operationId: 'listMonitors',
+  summary: 'List monitors',
+  request: { query: fields(paging(LIST_LIMIT)) },
+  responses: { 200: json(listSchema(MonitorSchema), 'Monitors.'), ...failures(400, 401, 503) },
+});
+
+const read = createRoute({
+  method: 'get',
+  path: '/api/v1/monitors/{id}',
+  operationId: 'getMonitor',
+  summary: 'Read a monitor and its last run',
+  request: BY_ID,
+  responses: { 200: json(MonitorSchema, 'The monitor.'), ...failures(400, 401, 404, 503) },
+});
+
+const update = createRoute({
+  method: 'patch',
+  path: '/api/v1/monitors/{id}',
+  operationId: 'updateMonitor',
+  summary: "Change a monitor's settings",
+  request: {
+    ...BY_ID,
+    body: { required: true, ...json(MonitorChangeSchema, 'The fields to change. Null puts one back to its default.') },
+  },
+  responses: {
+    200: json(MonitorWithSecretSchema, 'The monitor.'),
+    ...failures(400, 401, 404, 409, 413, 415, 503, 507),
+  },
+});
+
+const remove = createRoute({
+  method: 'delete',
+  path: '/api/v1/monitors/{id}',
+  operationId: 'deleteMonitor',
+  summary: 'Delete a monitor; its articles stay',
+  request: BY_ID,
+  responses: { 202: json(DeletedSchema, 'The monitor is gone.'), ...failures(400, 401, 404, 503, 507) },
+});
+
+const run = createRoute({
+  method: 'post',
+  path: '/api/v1/monitors/{id}/run',
+  operationId: 'runMonitor',
+  summary: 'Run a monitor now',
+  request: BY_ID,
+  responses: {
+    202: json(MonitorSchema, 'The monitor before that run. Its `runs` rises when the run has ended.'),
+    ...failures(400, 401, 404, 409, 503, 507),
+  },
+});
+
+export function addMonitorRoutes(app: App, runtime: Runtime, operator: OperatorSettings): void {
+  app.openapi(create, async (c) => {
+    const { settings, made } = checkMonitor(c.req.valid('json'), operator);
+    const { monitor } = await createMonitor(runtime, settings, { runNow: true });
+    const location = `${c.env?.basePath ?? ''}${create.path}/${monitor.id}`;
+    return c.json({ ...withLabelsAsSent(monitor), ...made }, 201, { location });
+  });
+  app.openapi(list, async (c) => {
+    const { items, next_cursor } = await listMonitors(runtime, c.req.valid('query'));
+    return c.json({ items: items.map(withLabelsAsSent), next_cursor }, 200);
+  });
+  app.openapi(read, async (c) => c.json(withLabelsAsSent(await getMonitor(runtime, c.req.valid('param').id)), 200));
+  app.openapi(update, async (c) => {
+    let checked: Checked | undefined;
+    // The last call is the one whose settings were stored.
+    const monitor = await updateMonitor(runtime, c.req.valid('param').id, (current) => {
+      checked = changeMonitor(current, c.req.valid('json'), operator);
+      return checked.settings;
+    });
+    return c.json({ ...withLabelsAsSent(monitor), ...checked?.made }, 200);
+  });
+  app.openapi(remove, async (c) => {
+    const { id } = c.req.valid('param');
+    await deleteMonitor(runtime, id);
+    return c.json({ id, deleted: true as const }, 202);
+  });
+  app.openapi(run, async (c) => {
+    const before = await getMonitor(runtime, c.req.valid('param').id);
+    await runMonitor(runtime, before.id);
+    return c.json(withLabelsAsSent(before), 202);
+  });
+}

@@ -1,0 +1,88 @@
+import { type Paging, walk } from '../../api/client.ts';
+import { LIST_LIMIT } from '../../api/limits.ts';
+import { BYTE_ORDER_MARK, csvCell } from '../../export/formats/csv.ts';
+import { destinationOf, save } from '../../export/save.ts';
+import type { Article, List } from '../../model.ts';
+import { printList } from '../listing.ts';
+import { type CommonOptions, usageError } from '../options.ts';
+import { withSession } from '../session.ts';
+import { count, print, toJson, write } from '../terminal.ts';
+import { findMonitor } from './monitor.ts';
+
+interface ArticleOptions extends CommonOptions, Paging {
+  monitor?: string;
+  since?: string;
+  query?: string;
+  format?: keyof typeof FORMATS;
+  out?: string;
+}
+
+type Read = (paging: Paging) => Promise<List<Article>>;
+
+const COLUMNS = [
+  'id',
+  'url',
+  'headline',
+  'description',
+  'authors',
+  'published_at',
+  'language',
+  'main_image_url',
+  'breadcrumbs',
+  'extracted_at',
+  'body',
+] as const satisfies (keyof Article)[];
+
+const cellOf = (value: Article[keyof Article]): string => csvCell(Array.isArray(value) ? value.join('; ') : value);
+
+const FORMATS = {
+  jsonl: { head: '', lineOf: (article: Article): string => `${toJson(article)}\n` },
+  csv: {
+    head: `${BYTE_ORDER_MARK}${COLUMNS.join(',')}\r\n`,
+    lineOf: (article: Article): string => `${COLUMNS.map((column) => cellOf(article[column])).join(',')}\r\n`,
+  },
+};
+
+async function exportArticles(options: ArticleOptions, read: Read): Promise<void> {
+  const { out, limit = Number.POSITIVE_INFINITY, format = /\.csv$/i.test(out ?? '') ? 'csv' : 'jsonl' } = options;
+  if (limit === 0) throw usageError('--limit must be 1 or more');
+  let written = 0;
+  async function* chunks(): AsyncGenerator<Buffer> {
+    let { head } = FORMATS[format];
+    const next = (cursor?: string): ReturnType<Read> =>
+      read({ cursor, limit: Math.min(limit - written, LIST_LIMIT.most) });
+    for await (const { items } of walk(next, options.cursor)) {
+      yield Buffer.from(head + items.map(FORMATS[format].lineOf).join(''));
+      head = '';
+      written += items.length;
+      if (written >= limit) break;
+    }
+  }
+  if (out === undefined || out === '-') {
+    for await (const chunk of chunks()) await write(chunk);
+    return;
+  }
+  const destination = await destinationOf(out, format);
+  await save(chunks(), destination);
+  const { path } = destination;
+  await print(options.json ? toJson({ articles: written, path }) : `Exported ${count(written, 'article')} to ${path}`);
+}
+
+export function articles(options: ArticleOptions): Promise<void> {
+  return withSession(options, async (session) => {
+    const { monitor, since, query: q } = options;
+    const monitor_id = monitor === undefined ? undefined : (await findMonitor(session, monitor)).id;
+    const read: Read = (paging) => session.client.listArticles({ monitor_id, since, q, ...paging });
+    if (options.format || options.out !== undefined) {
+      // A wrong filter is then reported as that, and not as a file that cannot be written.
+      await read({ limit: 1, cursor: options.cursor });
+      return exportArticles(options, read);
+    }
+    await printList(options, {
+      read,
+      header: ['EXTRACTED (UTC)', 'HEADLINE', 'URL'],
+      rowOf: ({ extracted_at, headline, url }) => [extracted_at.slice(0, 16).replace('T', ' '), headline ?? '-', url],
+      whenEmpty: monitor || since || q ? 'No article matches.' : `There is no article in ${session.place} yet.`,
+    });
+  });
+}

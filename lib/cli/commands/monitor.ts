@@ -1,0 +1,95 @@
+import type { Paging } from '../../api/client.ts';
+import type { ShownMonitor } from '../../api/monitor-answers.ts';
+import { GossamerError } from '../../errors.ts';
+import type { MonitorSettings } from '../../model.ts';
+import { parseSeed } from '../../web/url.ts';
+import { secretLines } from '../describe.ts';
+import { commandLine } from '../invocation.ts';
+import { printList } from '../listing.ts';
+import { labelOf } from '../monitor-fields.ts';
+import { allMonitors, followRuns, lastRunOf, noteSchedules } from '../monitor-runs.ts';
+import type { CommonOptions } from '../options.ts';
+import { noteIfAllPaused, type Session, withSession } from '../session.ts';
+import { type SettingOptions, settingsOf } from '../settings.ts';
+import { count, note, print, toJson } from '../terminal.ts';
+import { refuseToRuinCrawls } from '../unfinished.ts';
+
+interface AddOptions extends SettingOptions {
+  kind?: MonitorSettings['kind'];
+  label?: string[];
+  articleHosts?: string[];
+}
+
+const noneYet = ({ place, options }: Session): string =>
+  `There is no monitor in ${place} yet: ${commandLine(options, 'monitor', 'add', 'URL')}`;
+
+/** By its id, or by its URL where only one has it. */
+export async function findMonitor(session: Session, ref: string): Promise<ShownMonitor> {
+  if (!/[./:]/.test(ref)) return session.client.getMonitor(ref);
+  const url = parseSeed(ref);
+  const [monitor, other] = (await allMonitors(session)).filter((each) => each.url === url);
+  if (!monitor) throw new GossamerError('not_found', `No monitor watches ${url}`);
+  if (other) throw new GossamerError('conflict', `Several monitors watch ${url}: give an id, such as ${other.id}`);
+  return monitor;
+}
+
+export async function add(options: AddOptions, url: string): Promise<void> {
+  const settings = {
+    ...(await settingsOf(options, [url])),
+    url,
+    kind: options.kind,
+    labels: options.label && Object.fromEntries(options.label.map(labelOf)),
+    article_hosts: options.articleHosts?.flatMap((hosts) => hosts.split(',')),
+  };
+  async function addAndRun(session: Session): Promise<void> {
+    if (session.folder) await refuseToRuinCrawls(session.folder);
+    const monitor = await session.client.createMonitor(settings);
+    note(
+      `Added the monitor ${monitor.id} for ${monitor.url}, on the schedule ${monitor.schedule}`,
+      ...secretLines(monitor),
+    );
+    await followRuns(session, [{ ...monitor, runs: 0 }]);
+    noteSchedules(session);
+  }
+  await withSession(options, addAndRun, { create: true });
+}
+
+export function run(options: CommonOptions, ref?: string): Promise<void> {
+  return withSession(options, async (session) => {
+    const chosen =
+      ref === undefined
+        ? (await allMonitors(session)).filter(({ paused }) => !paused)
+        : [await findMonitor(session, ref)];
+    if (chosen.length === 0) throw new GossamerError('not_found', `No monitor in ${session.place} is there to run`);
+    if (session.folder) await refuseToRuinCrawls(session.folder);
+    const before: ShownMonitor[] = [];
+    for (const { id } of chosen) before.push(await session.client.runMonitor(id));
+    await followRuns(session, before, ref === undefined);
+  });
+}
+
+export function list(options: CommonOptions & Paging): Promise<void> {
+  return withSession(options, async (session) => {
+    await printList(options, {
+      read: (paging) => session.client.listMonitors(paging),
+      header: ['ID', 'KIND', 'SCHEDULE', 'RUNS', 'URL', 'LAST RUN'],
+      rowOf: (monitor) => [
+        monitor.id,
+        monitor.kind,
+        monitor.paused ? 'paused' : monitor.schedule,
+        count(monitor.runs),
+        monitor.url,
+        lastRunOf(monitor),
+      ],
+      whenEmpty: noneYet(session),
+    });
+    await noteIfAllPaused(session);
+  });
+}
+
+export function remove(options: CommonOptions, ref: string): Promise<void> {
+  return withSession(options, async (session) => {
+    const deleted = await session.client.deleteMonitor((await findMonitor(session, ref)).id);
+    await print(options.json ? toJson(deleted) : `Removed the monitor ${deleted.id}. Its articles stay.`);
+  });
+}

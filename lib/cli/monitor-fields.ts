@@ -1,0 +1,83 @@
+/** From a row's names and values, as people write them, to a monitor as the API takes it. The API checks the values. */
+import { MonitorSchema } from '../api/monitor-answers.ts';
+import { MonitorSettingsSchema } from '../api/monitor-settings.ts';
+import { seedOf } from './seeds.ts';
+import { isUrlHeading } from './spreadsheet.ts';
+
+const ALIASES = new Map([
+  ['interval', 'schedule'],
+  ['delay_ms', 'crawl_delay_ms'],
+  ['webhook', 'webhook_url'],
+]);
+const SETTINGS = new Set(Object.keys(MonitorSettingsSchema.shape));
+/** What `monitor list --json` adds to the settings. */
+const STATE = new Set(Object.keys(MonitorSchema.shape).filter((name) => !SETTINGS.has(name)));
+const INTERVAL =
+  /^(\d+(?:[.,]\d{1,2})?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)$/i;
+
+function jsonOf(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error(`${name} is not valid JSON`);
+  }
+}
+
+/** `topic=science`. Without `=`, the name stands alone. */
+export function labelOf(typed: string): [string, string] {
+  const [name = '', ...value] = typed.split('=');
+  return [name.trim(), value.join('=').trim()];
+}
+
+const listOf = (text: string, separator: RegExp): string[] => text.split(separator).filter((part) => part.trim());
+
+const FROM_TEXT: Record<string, (text: string) => unknown> = {
+  url: seedOf,
+  kind: (text) => text.toLowerCase(),
+  webhook_format: (text) => text.toLowerCase(),
+  schedule: (text) => text.replace(INTERVAL, (_, n, unit) => n.replace(',', '.') + unit[0].toLowerCase()),
+  paused: (text) => (/^(?:true|yes|y|1|x)$/i.test(text) ? true : /^(?:false|no|n|0)$/i.test(text) ? false : text),
+  // No delay has a fraction of a millisecond, so 1.000 is a thousand.
+  crawl_delay_ms: (text) => {
+    const digits = text.replace(/(?<=^[1-9][\d\s,.']*)[\s,.'](?=\d{3}\b)/g, '').replace(/[.,]00?$/, '');
+    return /^\d+$/.test(digits) ? Number(digits) : text;
+  },
+  article_hosts: (text) => (text.startsWith('[') ? jsonOf(text, 'article_hosts') : listOf(text, /[\s,;|]+/)),
+  headers: (text) => jsonOf(text, 'headers'),
+  labels: (text) =>
+    /^[[{]/.test(text) ? jsonOf(text, 'labels') : Object.fromEntries(listOf(text, /[,;|\n]/).map(labelOf)),
+};
+
+function fieldOf(heading: string): string {
+  const name = heading
+    .trim()
+    .replace(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, '_')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '_');
+  return ALIASES.get(name) ?? name;
+}
+
+/** A name that is no setting's makes a label, and is added to `labelled`. Throws what is wrong with the row. */
+export function monitorOf(given: [string, unknown][], labelled: Set<string>): object {
+  const pairs = given.map(([heading, value]) => [fieldOf(heading), value] as const);
+  const names = pairs.map(([name]) => name);
+  const urlName = names.includes('url') ? 'url' : names.find(isUrlHeading);
+  const settings: Record<string, unknown> = {};
+  const labels = new Map<string, unknown>();
+  for (const [typedName, typed] of pairs) {
+    const name = typedName === urlName ? 'url' : typedName;
+    const value = typeof typed === 'string' ? typed.trim() : typed;
+    if (value === '' || value === null || (names.includes('last_run') && STATE.has(name))) continue;
+    if (SETTINGS.has(name)) {
+      if (name in settings) throw new Error(`${name} is given twice: keep one`);
+      settings[name] = typeof value === 'string' ? (FROM_TEXT[name]?.(value) ?? value) : value;
+    } else {
+      const label = name.replace(/^labels?[.:]_?/, '');
+      labels.set(label, typeof value === 'object' ? value : String(value));
+      labelled.add(label);
+    }
+  }
+  if (settings.url === undefined) throw new Error('it has no URL');
+  if (labels.size > 0) settings.labels = { ...Object(settings.labels), ...Object.fromEntries(labels) };
+  return settings;
+}

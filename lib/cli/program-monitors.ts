@@ -1,0 +1,72 @@
+/** The commands for monitors and articles, and their flags. */
+import { type Command, Option } from 'commander';
+import { DEFAULT_SETTINGS, MONITOR_SCHEDULES } from '../api/limits.ts';
+import { MONITOR_KINDS } from '../model.ts';
+import { examples, lazily, limited } from './declare.ts';
+import { collect, wholeNumber, withWebhookFlags } from './flags.ts';
+
+const MONITOR_ARGUMENT = "the monitor's id or URL";
+
+export function addMonitoring(program: Command): void {
+  program
+    .command('extract')
+    .description("print a page's article: headline, authors, date, text and more")
+    .argument('<url|file>', 'a page to fetch, or a saved one; - is stdin')
+    .option('--url <url>', 'where the file came from, for its relative links')
+    .action(lazily(async () => (await import('./commands/extract.ts')).extract));
+  addMonitorCommands(
+    program.command('monitor').description('watch publishers for articles: add, import, list, run, remove'),
+  );
+  limited(program.command('articles'), 'all')
+    .description('list or export the articles that monitors found, newest first')
+    .option('--monitor <id>', `only those of one monitor, by its id or URL`)
+    .option('--since <time>', 'only those from this date or time on, such as 2026-03-01T08:00Z')
+    .option('--query <query>', 'only those that match this search, best first')
+    .addOption(new Option('--format <format>', 'write whole articles').choices(['jsonl', 'csv']))
+    .option('--out <path>', 'the file for them (default: stdout)')
+    .addHelpText('after', examples('articles --since 2026-03-01 --format csv --out articles.csv'))
+    .action(lazily(async () => (await import('./commands/articles.ts')).articles));
+}
+
+function addMonitorCommands(monitor: Command): void {
+  const { listing, live } = MONITOR_SCHEDULES;
+  const add = monitor
+    .command('add')
+    .description('watch a landing page or a feed, and run it once now')
+    .argument('<url>', 'what to watch')
+    .addOption(new Option('--kind <kind>', 'live reads a list of the articles that you show').choices(MONITOR_KINDS))
+    .option('--schedule <when>', `an interval or a cron line in UTC (default: ${listing}, and ${live} if live)`)
+    .option('--label <name=value>', 'copied to its discoveries (repeatable)', collect)
+    .option('--article-hosts <hosts>', "names or *.example.com, with commas (default: the publisher's domain)", collect)
+    .option(
+      '--header <header>',
+      `"Name: value" for the URL's origin, "https://host Name: value" or @FILE (repeatable)`,
+      collect,
+    )
+    .option(
+      '--delay-ms <n>',
+      `the least time between requests to a host (default: ${DEFAULT_SETTINGS.crawl_delay_ms})`,
+      wholeNumber,
+    );
+  withWebhookFlags(add, `(default: ${DEFAULT_SETTINGS.webhook_format})`)
+    .addHelpText('after', examples('monitor add https://example.com/science --label topic=science'))
+    .action(lazily(async () => (await import('./commands/monitor.ts')).add));
+  monitor
+    .command('import')
+    .description('add the monitors of a CSV or JSON file that are not there yet')
+    .argument('<file>', 'a url column, any settings by name, and other columns as labels; - is stdin')
+    .action(lazily(async () => (await import('./commands/monitor-import.ts')).importMonitors));
+  limited(monitor.command('list'), 'all')
+    .description('list monitors and their last runs')
+    .action(lazily(async () => (await import('./commands/monitor.ts')).list));
+  monitor
+    .command('run')
+    .description('run now, and print what was found')
+    .argument('[id]', `${MONITOR_ARGUMENT} (default: all that are not paused)`)
+    .action(lazily(async () => (await import('./commands/monitor.ts')).run));
+  monitor
+    .command('remove')
+    .description('delete a monitor; its articles stay')
+    .argument('<id>', MONITOR_ARGUMENT)
+    .action(lazily(async () => (await import('./commands/monitor.ts')).remove));
+}

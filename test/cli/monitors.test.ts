@@ -1,0 +1,56 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { HEADLINE, publisher, STORY_PATH, story } from '../support/publisher.ts';
+import { expectRefusal, newUser, QUICKLY, site } from './harness.ts';
+
+it('adds a monitor, and then lists, exports, finds and reindexes its article', async () => {
+  const [user, news] = [newUser(), await site(publisher())];
+  const added = await user.run('monitor', 'add', `${news.url}/news`, ...QUICKLY);
+  expect(added.stdout, added.stderr).toContain(HEADLINE);
+  expect(added.stderr).toContain('gossamer serve --allow-private');
+  const [{ article_id: id }] = (await user.json('search', 'catamaran')).items;
+
+  await user.json('articles', '--monitor', `${news.url}/news`, '--since', '2020-01-01', '--out', 'a.csv');
+  expect(readFileSync(join(user.cwd, 'a.csv'), 'utf8')).toContain(
+    `\r\n"${id}","${news.url}${STORY_PATH}","${HEADLINE}"`,
+  );
+
+  for (const end of ['', '-wal', '-shm']) rmSync(join(user.cwd, `.gossamer/search.db${end}`), { force: true });
+  expect(await user.json('reindex')).toMatchObject({ pages: 1 });
+  expect((await user.json('articles', '--query', 'catamaran')).items).toMatchObject([{ id, headline: HEADLINE }]);
+});
+
+it('imports the good rows, and shows the error of a monitor that may not reach its address', async () => {
+  const [user, news] = [newUser(), await site(publisher())];
+  writeFileSync(join(user.cwd, 'm.csv'), `url;schedule\n${news.url}/news;1d\n${news.url}/b;often\n`);
+  const imported = await user.run('monitor', 'import', 'm.csv', '--allow-private');
+  expect(imported).toMatchObject({ code: 1, stdout: expect.stringContaining('Added 1 monitor;') });
+  expect(imported.stderr).toContain('m.csv, line 3: schedule must be');
+  expect(await user.run('monitor', 'run')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('--allow-private'),
+  });
+  expect(news.requests).toEqual([]);
+});
+
+it('extracts through a redirect, but not where robots.txt forbids it', async () => {
+  const user = newUser();
+  const to = (location) => ({ status: 302, headers: { location } });
+  const news = await site({
+    ...publisher(),
+    '/robots.txt': { body: 'User-agent: *\nDisallow: /closed' },
+    '/short': to(STORY_PATH),
+    '/other': to('/closed'),
+  });
+  const article = await user.json('extract', `${news.url}/short`, '--allow-private');
+  expect(article).toMatchObject({ url: news.url + STORY_PATH, headline: HEADLINE });
+  expectRefusal(await user.run('extract', `${news.url}/other`, '--allow-private'), 1, /robots.txt disallows/);
+  expect(news.hits('/closed')).toBe(0);
+});
+
+it('extracts from a file in the encoding that it declares', async () => {
+  const user = newUser();
+  writeFileSync(join(user.cwd, 'page.html'), `<meta charset="iso-8859-2">${story('Prom do \xa3eby wraca')}`, 'latin1');
+  expect((await user.run('extract', 'page.html')).stdout).toMatch(/^Prom do Łeby wraca\n.*catamaran/s);
+});
