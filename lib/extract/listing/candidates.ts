@@ -6,7 +6,7 @@ import { type ListedArticle, titleOf } from './entries.ts';
 import { itemListsOf } from './item-list.ts';
 import { storyKeys } from './story.ts';
 import { countWords, shapeOf, type UrlShape } from './url-shape.ts';
-import { ADVERT_PREFIX, isNeverArticle } from './vocabulary.ts';
+import { ADVERT_HEADLINE, isNeverArticle } from './vocabulary.ts';
 
 export const HEADLINE_WORDS = 4;
 
@@ -56,11 +56,13 @@ export function findCandidates(
   const cardOf = cardReader(leading);
   return [...stories].flatMap(([key, { url, shape, anchors, entry }]): Candidate[] => {
     const [anchor] = anchors.toSorted((a, b) => prominenceOf(b) - prominenceOf(a));
-    const card = anchor && mayLead(anchor, shape) ? cardOf(anchor, key) : undefined;
+    const box = anchor && cardOf(anchor, key);
+    // Any list of short links has a heading, but only an article's speaks for a "Read more".
+    const card = anchor && (mayLead(anchor, shape) || box?.isArticle) ? box : undefined;
     const own = anchor?.text ?? '';
     const isTitled = anchor?.isHeading || countWords(own) >= HEADLINE_WORDS;
     const title = titleOf((isTitled && own) || entry?.title || card?.heading || own);
-    if (anchor?.zone === 'advert' || card?.isSponsored || ADVERT_PREFIX.test(own)) return [];
+    if (anchor?.zone === 'advert' || card?.isSponsored || ADVERT_HEADLINE.test(own)) return [];
     const isInMenu = anchors.some(({ zone }) => zone === 'menu' || zone === 'header');
     const titleWords = countWords(title ?? '');
     return [{ url: anchor?.url ?? url, title, shape, titleWords, anchor, card, isInMenu, isInItemList: !!entry }];

@@ -12,18 +12,20 @@ export function chooseArticles(all: Candidate[]): Candidate[] {
   const candidates = all.filter((each) => mayBeArticle(each) && !isSection(each, folders));
   const likely = candidates.filter((each) => ownScore(each) >= ARTICLE_SCORE);
   const headlined = countTemplates(
-    candidates.filter((each) => each.titleWords >= HEADLINE_WORDS || ownScore(each) >= ARTICLE_SCORE),
+    candidates.filter(
+      (each) => each.titleWords >= HEADLINE_WORDS || ownScore(each) >= ARTICLE_SCORE - (isNumbered(each.shape) ? 1 : 0),
+    ),
   );
   const numbered = likely.filter(({ shape }) => isNumbered(shape)).length;
   const slugged = likely.filter(({ shape }) => isNumbered(shape) || shape.slugWords >= 3).length;
 
   const scoreOnPage = (candidate: Candidate): number => {
-    const { shape, titleWords } = candidate;
+    const { shape, titleWords, card } = candidate;
+    const hasDefence = card?.isArticle || (titleWords >= 6 && shape.slugWords >= 3);
     const isRepeated = (headlined.get(shape.template) ?? 0) >= 2;
     // Where stories have dates, ids or slugs, a link that has none is most likely a section.
     const peers = isNumbered(shape) ? 0 : shape.slugWords >= 3 ? numbered : slugged;
-    if (peers >= 2 && peers * 2 >= likely.length)
-      return ownScore(candidate) - (titleWords >= 6 && shape.slugWords >= 3 ? 1 : 2);
+    if (peers >= 2 && peers * 2 >= likely.length) return ownScore(candidate) - (hasDefence ? 1 : 2);
     return ownScore(candidate) + (isRepeated ? 2 : 0);
   };
   const chosen = candidates.filter((each) => scoreOnPage(each) >= ARTICLE_SCORE);
@@ -54,7 +56,7 @@ function ownScore({ anchor, card, shape, titleWords, isInItemList }: Candidate):
   const byAddress = Math.min(4, byNumber + byLength(shape.slugWords));
   const byText = byLength(titleWords) + (titleWords >= 7 ? 1 : 0);
   const byCard = (card?.isArticle ? 2 : 0) + (card?.hasTime ? 1 : 0) + (card?.hasImage ? 1 : 0);
-  return byAddress + byText + byCard + (anchor?.isHeading ? 1 : 0) + (isInItemList ? 3 : 0);
+  return byAddress + byText + byCard + (anchor?.isHeading ? 1 : 0) + (isInItemList ? ARTICLE_SCORE : 0);
 }
 
 function countTemplates(candidates: Candidate[]): Map<string, number> {

@@ -32,8 +32,8 @@ function selectingParameters(parameters: string[], shape: UrlShape): string[] {
   return kept.filter((each) => !REFERRAL.test(each) || (!shape.hasQueryId && /\d/.test(each)));
 }
 
-function namesStory({ slugWords, isDated, hasPathId }: UrlShape): boolean {
-  return hasPathId || slugWords >= (isDated ? 1 : 3);
+function namesStory({ slugWords, isDated, hasPathId, isProgram }: UrlShape): boolean {
+  return !isProgram && (hasPathId || slugWords >= (isDated ? 1 : 3));
 }
 
 /** By registrable domain, so two blogs of one hosting service are two publishers. */
@@ -51,6 +51,7 @@ const SEPARATOR = /\s[\p{Pd}−·•»/~]+\s|:+\s|[|｜]|(?<=[^ -~])[-_]|\s(?=\(
 /** What a publisher adds to its own name. */
 const NAME_PADDING = /^(?:the|le|la|el|il|der|die|das)?(?:news|online|magazine|blog)?$/;
 const MAX_SEPARATORS = 8;
+const MAX_NAME_WORDS = 5;
 
 /** Whether a page's headline or description is still the listed one. A page that gives none has not changed it. */
 export function sameWording(
@@ -63,31 +64,45 @@ export function sameWording(
   const names = [site.name, host, getDomain(host, PRIVATE_SUFFIXES), getDomainWithoutSuffix(host, PRIVATE_SUFFIXES)]
     .map((name) => lettersOf(withoutMarkup(name ?? '')))
     .filter(Boolean);
-  const known = new Set(readingsOf(listed ?? '', names));
-  return readingsOf(found, names).some((reading) => known.has(reading));
+  const before = readingsOf(listed ?? '', names, !site.name);
+  const now = readingsOf(found, names, !site.name);
+  // A guess on both sides would hide a change in the very part that was guessed to be a name.
+  return (
+    now.sure.some((each) => before.sure.includes(each) || before.guessed.includes(each)) ||
+    now.guessed.some((each) => before.sure.includes(each))
+  );
 }
 
-/** The text as it stands, and without whatever at either end is the publisher's name. */
-function readingsOf(written: string, names: string[]): string[] {
+/** The text as it stands, and without whatever at either end is the publisher's name, or looks like it. */
+function readingsOf(written: string, names: string[], isNameless: boolean): { sure: string[]; guessed: string[] } {
   const text = withoutMarkup(written).trim();
-  const readings = [text];
+  const sure = [text];
+  const guessed: string[] = [];
   for (const { index, 0: separator } of [...text.matchAll(SEPARATOR)].slice(-MAX_SEPARATORS)) {
-    const [before, after] = [text.slice(0, index), text.slice(index + separator.length)];
-    // Writers use dashes and colons, but a bar comes from a template, whatever the site calls itself after it.
-    const isTemplate = /[|｜]/.test(separator) && countWords(after) <= Math.max(4, countWords(before));
-    if (isName(before, names)) readings.push(after);
-    else if (isTemplate || isName(after, names)) readings.push(before);
+    const [head, tail] = [text.slice(0, index), text.slice(index + separator.length)];
+    if (isName(head, names)) sure.push(tail);
+    else if (isName(tail, names)) sure.push(head);
+    else if (countWords(tail) <= MAX_NAME_WORDS) {
+      // Writers use dashes, but a bar comes from a template, whatever the site calls itself after it.
+      const isProperName = isNameless && /^\s\S+\s$/.test(separator) && isCapitalised(tail) && !isCapitalised(head);
+      if (/[|｜]/.test(separator) || isProperName) guessed.push(head);
+    }
   }
-  return readings.map(withoutStyle);
+  return { sure: sure.map(withoutStyle), guessed: guessed.map(withoutStyle) };
 }
 
+function isCapitalised(text: string): boolean {
+  return text.split(/\s+/).every((word) => /^(?:\p{Lu}|.{0,3}$)/u.test(word)) && /^\s*\p{Lu}/u.test(text);
+}
+
+/** A space counts only where it parts two words of a script that needs it to. */
 function withoutStyle(text: string): string {
-  return text
-    .replace(QUOTES, '')
+  const plain = text
+    .replace(QUOTES, "'")
     .normalize('NFKC')
-    .replace(QUOTES, '')
     .replace(DASHES, '-')
-    .replace(/[\s\p{Cf}]/gu, '');
+    .replace(/\p{Cf}/gu, '');
+  return plain.replace(/\s+/g, ' ').replace(/(?<!\p{LC}) | (?!\p{LC})/gu, '');
 }
 
 function isName(text: string, names: string[]): boolean {

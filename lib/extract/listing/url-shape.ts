@@ -16,6 +16,7 @@ const DATE =
   /(?:^|[/_-])(?:19|20)\d\d(?:[/_-](?:0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[/_-][0-3]?\d(?=[/_-]|$))?|[/_-]?[01]\d[0-3]\d)(?=[/_-]|$)/;
 const ID = /\d{5}|^(?=(?:[a-z]*\d){2})(?=\d*[a-z])[a-z\d]{8,}$|[\da-f]{8}-[\da-f]{4}-/;
 const PAGE_EXTENSION = /\.(?:s?html?|php\d?|aspx?|jsp|cfm|cgi|do|cms|ece)$/;
+const SCRIPT = /\.(?:php\d?|aspx?|jsp|cfm|cgi|do)$/i;
 const ID_PARAMETER =
   /^(?:id|p|no|nr|idx|idxno|seq|aid|nid|slug|(?:article|artikel|story|news|post|item|content|entry|doc)[_-]?(?:id|no|nr)?)$/i;
 
@@ -29,6 +30,8 @@ export interface UrlShape {
   isArchive: boolean;
   hasPathId: boolean;
   hasQueryId: boolean;
+  /** It ends in a name such as `view.php`, so its query may be all that selects the content. */
+  isProgram: boolean;
   /** The same for addresses that one route of a site makes. */
   template: string;
 }
@@ -52,9 +55,10 @@ export function shapeOf(url: URL): UrlShape {
   const path = percentDecode(url.pathname).toLowerCase().replace(PAGE_EXTENSION, '');
   const segments = path.split('/').filter(Boolean);
   if (segments.at(-1) === 'index') segments.pop();
+  const last = segments.at(-1) ?? '';
   const joined = segments.join('/');
   const date = DATE.exec(joined);
-  const isArchive = date !== null && joined.endsWith(date[0]) && /^\/?[\d/-]+$/.test(`/${segments.at(-1)}`);
+  const isArchive = date !== null && joined.endsWith(date[0]) && /^[\d-]+$/.test(last);
   const ending = segments.slice(-2);
   const idNames = [...url.searchParams].filter(([name, value]) => value && isIdParameter(name)).map(([name]) => name);
   const folders = segments.slice(0, -1).map((segment) => (/\d/.test(segment) ? '#' : segment));
@@ -64,8 +68,9 @@ export function shapeOf(url: URL): UrlShape {
     isDated: date !== null && !isArchive,
     isArchive,
     hasPathId: !isArchive && ending.some((segment) => ID.test(segment)),
+    isProgram: !ID.test(last) && slugWordsOf(last) < (SCRIPT.test(url.pathname) ? 4 : 1),
     hasQueryId: idNames.length > 0,
-    template: `${url.host}/${folders.join('/')}/${/^\d+$/.test(segments.at(-1) ?? '') ? '#' : '*'}?${idNames}`,
+    template: `${url.host}/${folders.join('/')}/${/^\d+$/.test(last) ? '#' : '*'}?${idNames}`,
   };
 }
 

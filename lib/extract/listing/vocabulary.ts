@@ -34,14 +34,14 @@ const ADVERT_FOLDERS = wordSet(`ad ads adclick advert adverts advertorial sponso
   paid-content partner-content brandstudio anzeige publireportage patrocinado`);
 const LIST_PARAMETER =
   /^(?:page|paged|pg|offset|start|seite|pagina|tag|cat|category|author|topic|section|s|q|query|sort|replytocom|page_id)$/i;
-const PAGINATION = /(?:^|\/)(?:page|seite|pagina|página|strona|sayfa|index|list)[/_-]?\d{1,4}$/;
+const PAGINATION = /(?:^|\/)(?:page|comment-page|seite|pagina|página|strona|sayfa|index|list)[/_-]?\d{1,4}$/;
 const FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|gz|mp[34]|xml|rss|atom|json|css|js|ics|docx?|xlsx?|exe|apk)$/i;
 
 export const ADVERT_LABEL =
   /^[\s[(【]*(?:(?:sponsored|paid|promoted|partner|branded)(?: (?:content|post|story|article|feature|link))?|(?:sponsored|paid for|paid content|presented|promoted) by .{1,40}|ad|advert|advertorial|advertisement(?: feature)?|anzeige|werbung|gesponsert|publicité|(?:contenu )?sponsorisé|publicidad|publicidade|(?:contenido |conteúdo )?patrocinado|pubblicità|(?:contenuto )?sponsorizzato|advertentie|gesponsord|reklama?|annons|реклама|広告|pr|广告|廣告|赞助|推广|광고|إعلان)[\s\])】:]*$/i;
-/** A label that the headline itself begins with. */
-export const ADVERT_PREFIX =
-  /^(?:[[(【](?:sponsored|ad|anzeige|pr|広告|广告|광고)[\])】]|(?:sponsored|advertisement|advertorial|anzeige|paid post)\s?[:|])/i;
+/** A label within the headline itself. */
+export const ADVERT_HEADLINE =
+  /[[(【](?:sponsored(?: \w+)?|anzeige|werbung|広告|广告|광고)[\])】]|^[[【](?:ad|pr)[\]】]|^(?:sponsored(?: \w+)?|advertisement|advertorial|anzeige|paid post)\s?[:|]/i;
 export const ADVERT_WORDS = wordSet(`ad ads advert advertisement advertorial adslot sponsor sponsored promoted anzeige
   werbung publicidad outbrain taboola`);
 
