@@ -61,16 +61,24 @@ export function addressOf({ canonical }: ReadArticle, url: string): string {
   return isCredible ? canonical : url;
 }
 
-/** A canonical counts where the headline or the opening agrees too. A wire story at two publishers is two articles. */
-export function contentNames({ article: { headline, body }, canonical }: ReadArticle, url: string): string[] {
-  const site = new URL(url).host.replace(/^(?:www|amp|m)\./, '');
-  const claimed = storyKeys(canonical && samePublisher(url, canonical) ? canonical : url)[0];
+/**
+ * Any other canonical counts where the headline and date agree too. One that only drops some of the query counts where
+ * the opening does, which outlasts a new headline. A wire story at two publishers is two articles.
+ */
+export function contentNames({ article, canonical }: ReadArticle, url: string): string[] {
+  const { headline, body, published_at: date } = article;
+  const own = new URL(url);
+  const claimed = new URL(canonical && samePublisher(url, canonical) ? canonical : url);
+  const key = storyKeys(claimed.href).at(-1);
   const isTelling = body.length >= MIN_TELLING_TEXT;
-  const isOwn = !canonical || new URL(canonical).pathname !== '/' || new URL(canonical).search !== '';
+  const hasQuery = claimed.search !== '';
   return [
-    isTelling && `text ${site} ${headline} ${body}`,
-    isOwn && headline && `headline ${claimed} ${headline}`,
-    isOwn && isTelling && `opening ${claimed} ${body.slice(0, 2 * MIN_TELLING_TEXT)}`,
+    isTelling && `text ${own.host.replace(/^(?:www|amp|m)\./, '')} ${headline} ${body}`,
+    headline && (hasQuery || claimed.pathname !== '/') && `headline ${key} ${date} ${headline}`,
+    isTelling &&
+      hasQuery &&
+      claimed.pathname === own.pathname &&
+      `opening ${key} ${body.slice(0, 2 * MIN_TELLING_TEXT)}`,
     `address ${url}`,
   ].filter((name): name is string => Boolean(name));
 }

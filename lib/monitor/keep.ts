@@ -43,11 +43,11 @@ async function settleId(
 
 async function publish(runtime: Runtime, monitorId: string, record: ArticleRecord): Promise<void> {
   const { table, blobs } = runtime.backend;
-  const { id, extractedAt } = record;
+  const { id } = record;
   const [article, showers] = await Promise.all([readArticleBlob(blobs, record), listShowers(table, id)]);
   await Promise.all([
     addToTimelines(table, [undefined, ...showers], [record]),
-    emitRows(runtime, 'articles', `${id}-${extractedAt}`, [article]),
+    emitRows(runtime, 'articles', id, [article]),
     indexArticles(runtime, monitorSubject(monitorId), record.noindex ? [] : [id]),
   ]);
   await markPublished(table, record);

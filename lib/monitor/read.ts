@@ -1,6 +1,7 @@
 /** A monitor's share of the work in a reading thread. */
 import type { Reading, ReadRequest } from '../crawl/reading/reader.ts';
 import { readArticle } from '../extract/article/index.ts';
+import { extractDocument } from '../extract/document.ts';
 import { readListing } from '../extract/listing/index.ts';
 import { readLiveList } from '../extract/listing/live.ts';
 import type { PageSource } from '../extract/page.ts';
@@ -19,12 +20,20 @@ export type ReadList = {
 export type MonitorReading = ReadArticle | ReadList;
 
 const MAX_BODY_CHARACTERS = 300_000;
+const OUTAGE = 'The page says that the site is failing, closed for maintenance, or checking for bots.';
 
 const refusal = (message: string): Reading => ({ kind: 'refused', reason: 'unreadable', message });
 
-export function readForMonitor({ as, response }: ReadRequest, source: PageSource): Reading {
+/** Such a page says nothing of what its address holds at other times, so it must not be remembered as no article. */
+async function isOutage(source: PageSource): Promise<boolean> {
+  const page = await extractDocument(source);
+  return !('refused' in page) && !page.isShell && !page.refreshTo && page.looksBroken;
+}
+
+export async function readForMonitor({ as, response }: ReadRequest, source: PageSource): Promise<Reading> {
   if (as === 'article') {
     const page = readArticle(source);
+    if (!page.isArticle && (await isOutage(source))) return refusal(OUTAGE);
     const article = { ...page.article, body: page.article.body.slice(0, MAX_BODY_CHARACTERS).toWellFormed() };
     const noindex = page.noindex || robotsDirectives(headersOf(response, 'x-robots-tag')).noindex;
     return { kind: 'article', ...page, article, noindex };
@@ -33,6 +42,7 @@ export function readForMonitor({ as, response }: ReadRequest, source: PageSource
     const listing = readListing(source);
     if ('refused' in listing) return refusal(listing.refused);
     const { articles, isShell, refreshTo, siteUrl } = listing;
+    if (articles.length === 0 && (await isOutage(source))) return refusal(OUTAGE);
     return { kind: 'list', entries: articles.map(({ url }) => ({ url })), isShell, refreshTo, siteUrl };
   }
   const list = readLiveList(source.body, source.url);

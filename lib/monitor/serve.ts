@@ -29,8 +29,7 @@ import { sendErrands } from './send.ts';
 const ERRANDS_A_STEP = 50;
 const MAX_REDIRECTS = 10;
 const MAX_LISTED_ARTICLES = 500;
-const MAX_LIVE_ITEMS = 5_000;
-const MAX_WORDING_CHARACTERS = 2_000;
+const MAX_WORDING_CHARACTERS = 5_000;
 
 /** An article's errand outlives its run, so that even the slowest host gets to it, and a later run finds it stored. */
 const MAX_ERRAND_AGE_MS = 24 * 3_600_000;
@@ -45,7 +44,7 @@ function isWanted({ state, settings }: StoredMonitor, errand: Errand, now: numbe
 }
 
 function listOf(settings: MonitorSettings, errand: Errand, { entries, siteUrl }: ReadList): EntryList {
-  if (errand.wants === 'live-list') return { entries: entries.slice(0, MAX_LIVE_ITEMS), publishers: [] };
+  if (errand.wants === 'live-list') return { entries, publishers: [] };
   const publishers = [
     ...new Set([errand.first, errand.url, siteUrl ?? errand.url].map((url) => new URL('/', url).href)),
   ];
@@ -134,6 +133,8 @@ export async function serveErrands(
   const { runtime, host, turn } = context;
   const { backend, clock } = runtime;
   const errands = await readErrands(backend.table, monitorId, host, ERRANDS_A_STEP);
+  // The last holder may have died between a result and the wake that tells of it.
+  if (errands.length === 0 && turn.tookOver) await wake(runtime, [monitorSubject(monitorId)]);
   if (errands.length === 0) return 'done';
   const monitor = await readMonitor(backend.table, monitorId);
   const urgency = (errand: Errand): number => (isForList(errand) ? -1 : (errand.tries?.notBefore ?? 0));
