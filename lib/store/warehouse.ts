@@ -1,12 +1,12 @@
 /**
  * Rows wait in an outbox until a load takes them. One item holds the latest load, and a row that is in a file has a
- * mark for good. A row goes by a hash of its table and id, so what stays here says nothing of a deleted crawl.
+ * mark for good. A row goes by a hash, so what stays here says nothing of a deleted crawl.
  */
 import type { Condition, Key, Table } from '../backend/table.ts';
 import { digest, ordinal } from './keys.ts';
 import { outboxAt } from './outbox.ts';
 
-/** `line` is missing where the row is too long for the table, and waits as a blob. */
+/** One row, or several that share a mark. `line` is missing where it is too long for the table, and waits as a blob. */
 export type WaitingRow = { hash: string; day: string; bytes: number; line?: string };
 
 export type RowParcel = { table: string; key: string; at: number; rows: WaitingRow[] };
@@ -26,7 +26,7 @@ const numbered = (number: number): Condition =>
 
 export const WAREHOUSE_FOLDER = 'warehouse/';
 
-export const rowHash = (table: string, id: string): string => digest(`${table}#${id}`);
+export const rowHash = (table: string, name: string): string => digest(`${table}#${name}`);
 export const waitingBlob = (hash: string): string => `outbox/${hash}.json`;
 export const tableFolder = (table: string): string => `${WAREHOUSE_FOLDER}${table}/`;
 export const fileName = (table: string, day: string, load: Load): string =>

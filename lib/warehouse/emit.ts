@@ -5,25 +5,30 @@ import { wake } from '../jobs/wake.ts';
 import { inParcels } from '../store/outbox.ts';
 import { ROW_OUTBOX, rowHash, type WaitingRow, waitingBlob } from '../store/warehouse.ts';
 import { lineOf } from './line.ts';
-import type { Rows, TableName } from './schema.ts';
+import { type Rows, TABLES, type TableName } from './schema.ts';
 
 export const WAREHOUSE_SUBJECT = subjectOf('warehouse', 'rows');
 
 /** A longer row is cheaper as an object of its own than as a table write, and might not fit an item. */
 const MAX_INLINE_BYTES = 16_000;
 
-async function waitingRow<Name extends TableName>(blobs: Blobs, table: Name, row: Rows[Name]): Promise<WaitingRow> {
-  const { day, line } = lineOf(table, row);
-  const waiting = { hash: rowHash(table, row.id), day, bytes: Buffer.byteLength(line) };
+const ROWS_TOGETHER = 100;
+
+/** The rows that share a mark, under its name. */
+function groupsOf<Row extends { id: string }>(table: TableName, key: string, rows: Row[]): [string, Row[]][] {
+  if (TABLES[table].once === 'id') return rows.map((row) => [row.id, [row]]);
+  return [...Map.groupBy(rows, (_, i) => `${key}#${Math.floor(i / ROWS_TOGETHER)}`)];
+}
+
+async function waitingRow(blobs: Blobs, hash: string, lines: { day: string; line: string }[]): Promise<WaitingRow> {
+  const line = lines.map((each) => each.line).join('');
+  const waiting = { hash, day: lines[0]?.day ?? '', bytes: Buffer.byteLength(line) };
   if (waiting.bytes <= MAX_INLINE_BYTES) return { ...waiting, line };
-  await blobs.put(waitingBlob(waiting.hash), Buffer.from(line));
+  await blobs.put(waitingBlob(hash), Buffer.from(line));
   return waiting;
 }
 
-/**
- * Durable once it returns. Anyone may emit the same rows again, however late: a table takes each `id` once, whatever
- * it came with. `key` names the work that made the rows, for the log.
- */
+/** Durable once it returns. Anyone may emit the same rows under the same key again, however late: see `once` in the schema. */
 export async function emitRows<Name extends TableName>(
   runtime: Runtime,
   table: Name,
@@ -32,7 +37,15 @@ export async function emitRows<Name extends TableName>(
 ): Promise<void> {
   if (rows.length === 0) return;
   const { backend, clock } = runtime;
-  const waiting = await Promise.all(rows.map((row) => waitingRow(backend.blobs, table, row)));
+  const waiting = await Promise.all(
+    groupsOf(table, key, rows).map(([name, group]) =>
+      waitingRow(
+        backend.blobs,
+        rowHash(table, name),
+        group.map((row) => lineOf(table, row)),
+      ),
+    ),
+  );
   const now = clock.now();
   const parcels = [...inParcels(waiting, (row) => row.line ?? '')].map((some) => ({ table, key, at: now, rows: some }));
   await ROW_OUTBOX.write(backend.table, { now, token: runtime.token() }, parcels);

@@ -27,6 +27,11 @@ export interface TableSchema<Row> {
   description: string;
   /** Its day in UTC is the row's partition. */
   time: keyof Row & string;
+  /**
+   * What is taken once. Each costs a mark that stays for good, so rows that come by the million go by their `key`:
+   * it must always bring the same rows in the same order, all of one day.
+   */
+  once: 'id' | 'key';
   columns: Record<keyof Row, ColumnType>;
 }
 
@@ -37,6 +42,7 @@ export const TABLES: { [Name in TableName]: TableSchema<Rows[Name]> } = {
   articles: {
     description: 'Each article, as it was first extracted',
     time: 'extracted_at',
+    once: 'id',
     columns: {
       id: 'string',
       url: 'string',
@@ -54,6 +60,7 @@ export const TABLES: { [Name in TableName]: TableSchema<Rows[Name]> } = {
   discoveries: {
     description: 'Which listing showed which article, when, and at what position',
     time: 'discovered_at',
+    once: 'key',
     columns: {
       id: 'string',
       monitor_id: 'string',
@@ -68,6 +75,7 @@ export const TABLES: { [Name in TableName]: TableSchema<Rows[Name]> } = {
   page_changes: {
     description: "Pages that a crawl's later runs added, changed or removed",
     time: 'changed_at',
+    once: 'id',
     columns: {
       id: 'string',
       crawl_id: 'string',

@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { openEmbeddedBackend } from '../../lib/backend/embedded/open.ts';
 import { createRuntime } from '../../lib/jobs/runtime.ts';
 import { AWS_TIMING } from '../../lib/jobs/timing.ts';
@@ -99,6 +99,22 @@ it("gathers rows into one file for each of their days, well within a minute of A
   expect(runtime.clock.now() - startedAt).toBe(15_000);
   const folders = (await keys('warehouse/')).map((key) => key.replace(/[^/]+\.jsonl$/, ''));
   expect(folders).toEqual(['warehouse/articles/day=2030-01-01/', 'warehouse/articles/day=2030-01-02/']);
+});
+
+it("takes a run's discoveries once, at one mark for each hundred", async () => {
+  const { runtime, ids } = setUp();
+  const marks = vi.spyOn(runtime.backend.table, 'putMany');
+  const rows = Array.from({ length: 201 }, (_, i) => ({
+    id: String(i),
+    url: 'u'.repeat(99),
+    discovered_at: '2030-01-01',
+  }));
+  for (const key of ['run 1', 'run 1']) {
+    await emitRows(runtime, 'discoveries', key, rows);
+    await flushRows(runtime);
+  }
+  expect(await ids()).toEqual(rows.map(({ id }) => id).sort());
+  expect(marks.mock.calls.flat(2).filter(({ item }) => item.sk === 'mark')).toHaveLength(3);
 });
 
 it('splits a backlog into loads of a bounded size', async () => {
