@@ -5,6 +5,8 @@ import { type Box, closest, holds, type Line, type Outline } from './body-outlin
 const MIN_PROSE_CHARS = 25;
 /** What a box passes up to the one around it. Above a half, two halves of a story outweigh either. */
 const DECAY = 0.6;
+const TEASER_SHARE = 0.15;
+const MAX_TEASER_CHARS = 600;
 const WEIGHTS = { declared: 2, story: 1.3, embed: 1, suspect: 1, clutter: 0.3, hidden: 0.1, comments: 0.05 };
 /** These arrange a story's text, and so do not divide it. */
 const TEXT_TAGS = new Set([...HEADINGS, ...wordSet('p ul ol li dl dd dt blockquote pre table tbody tr')]);
@@ -40,7 +42,10 @@ export function findRoots({ page, lines }: Outline, headlineAt: number): Box[] {
 
   function rate(box: Box, outerWeight: number): number {
     const isSetApart = isClutter(box) && (box.part === 'hidden' || !holds(box, headlineAt));
-    const weight = isSetApart && box.part ? Math.min(outerWeight, WEIGHTS[box.part]) : outerWeight;
+    const weight = Math.min(
+      outerWeight,
+      isSetApart && box.part ? WEIGHTS[box.part] : isTeaser(box) ? WEIGHTS.clutter : 1,
+    );
     const own = scores.get(box) ?? 0;
     let score = own;
     for (const child of box.children) score += rate(child, weight);
@@ -50,8 +55,17 @@ export function findRoots({ page, lines }: Outline, headlineAt: number): Box[] {
     const isParagraph = box.end - box.start === 1 || (TEXT_TAGS.has(box.name) && box.name !== 'p');
     if (rating > best.score && !(isParagraph && TEXT_TAGS.has(box.name))) best = { box, score: rating };
     if (isSetApart) return 0;
+    if (isTeaser(box)) return score * TEASER_SHARE;
     const isWrapper = own === 0 && box.children.length === 1;
     return isWrapper || isParagraph || box.name === 'p' ? score : score * DECAY;
+  }
+
+  /** A few words below the linked title of another page. Many of them would outweigh a short story. */
+  function isTeaser(box: Box): boolean {
+    if (box.chars > MAX_TEASER_CHARS || holds(box, headlineAt)) return false;
+    return lines
+      .slice(box.start, Math.min(box.end, box.start + 2))
+      .some((line) => HEADINGS.has(line.box.name) && line.linkChars === line.chars && !line.isOutbound);
   }
 
   /** A story follows its headline. What comes after much other prose is the next story, or a discussion. */
@@ -78,7 +92,9 @@ function withOtherParts(root: Box, scores: Map<Box, number>, headlineAt: number)
     if (!path.some((step) => step.className)) continue;
     let found = [box.parent];
     for (const step of path) found = found.flatMap(({ children }) => children.filter((child) => isAlike(child, step)));
-    const parts = found.filter((part) => part === root || ((scores.get(part) ?? 0) > 0 && part.start > headlineAt));
+    const parts = found.filter(
+      (part) => part === root || ((scores.get(part) ?? 0) > part.linkChars && part.start > headlineAt),
+    );
     if (parts.length > level.length) level = parts;
   }
   return level;

@@ -4,7 +4,9 @@ import { type Box, closest, holds, type Line } from './body-outline.ts';
 import { isCallToAction, isClosingHeading, isLabel, isPointer, isStamp } from './body-phrases.ts';
 import { isClutter, proseOf, SENTENCE_END } from './body-root.ts';
 
-const MAX_CAPTION_CHARS = 250;
+const MIN_PARAGRAPH_CHARS = 60;
+const MAX_CAPTION_CHARS = 200;
+const MAX_CARD_CHARS = 400;
 const MAX_CELL_CHARS = 150;
 const MAX_PLEA_CHARS = 200;
 const VERBATIM = wordSet('blockquote pre');
@@ -29,9 +31,9 @@ export function storyLines(lines: Line[], roots: Box[], headlineAt: number): Lin
   const below = roots.flatMap(({ start, end }) =>
     lines.slice(start < headlineAt && headlineAt < (start + end) / 2 ? headlineAt : start, end),
   );
-  const kept = below
-    .filter((line) => !dropped.has(line))
-    .filter((line, index, all) => quoted.has(line) || !isInterruption(line, all[index - 1], all[index + 1]));
+  const kept = beforeClosing(below.filter((line) => !dropped.has(line))).filter(
+    (line, index, all) => quoted.has(line) || !isInterruption(line, all[index - 1], all[index + 1]),
+  );
   const trimmed = trimEnd(trimStart(kept, quoted), quoted);
   return trimmed.length > 0 ? trimmed : kept;
 }
@@ -66,8 +68,8 @@ function isForeign(box: Box, lines: Line[], total: number, headlineAt: number): 
   if (HEADINGS.has(name)) return false;
   // A card: a picture or a linked heading, with a few words.
   if (
-    own.some((line) => HEADINGS.has(line.box.name) && line.linkChars === line.chars) &&
-    chars < 400 * Math.max(1, images)
+    own.some((line) => HEADINGS.has(line.box.name) && line.linkChars === line.chars && !line.isOutbound) &&
+    chars < MAX_CARD_CHARS * Math.max(1, images)
   )
     return true;
   return (
@@ -96,22 +98,25 @@ function isInterruption(line: Line, before: Line | undefined, after: Line | unde
 }
 
 function trimStart(lines: Line[], quoted: Set<Line>): Line[] {
-  const first = lines.findIndex((line) => quoted.has(line) || (proseOf(line) > 60 && !isStamp(line.text)));
+  const first = lines.findIndex(
+    (line) => quoted.has(line) || (proseOf(line) > MIN_PARAGRAPH_CHARS && !isStamp(line.text)),
+  );
   return lines.filter((line, index) => index >= first || !(isStamp(line.text) || line.linkChars * 2 > line.chars));
 }
 
+/** "Related stories" may also stand in the middle, so it closes only a story that has little left to say. */
+function beforeClosing(lines: Line[]): Line[] {
+  const paragraphs = lines.flatMap((line, index) => (proseOf(line) > MIN_PARAGRAPH_CHARS ? index : []));
+  const lateAt = paragraphs[Math.max(Math.floor(0.6 * paragraphs.length), paragraphs.length - 3)] ?? 0;
+  const closingAt = lines.findIndex((line, index) => index > lateAt && isClosingHeading(line.text));
+  return closingAt < 0 ? lines : lines.slice(0, closingAt);
+}
+
 function trimEnd(lines: Line[], quoted: Set<Line>): Line[] {
-  const total = lines.reduce((sum, line) => sum + line.chars, 0);
-  let seen = 0;
-  const closingAt = lines.findIndex((line) => {
-    seen += line.chars;
-    return seen > 0.6 * total && isClosingHeading(line.text);
-  });
-  const story = closingAt < 0 ? lines : lines.slice(0, closingAt);
   const isPostscript = (line: Line): boolean => {
     if (quoted.has(line)) return false;
     if (HEADINGS.has(line.box.name) || isCallToAction(line.text) || isPointer(line.text)) return true;
     return (line.linkChars > 0.6 * line.chars && !line.isOutbound) || !/[\p{L}\p{N}]/u.test(line.text);
   };
-  return story.slice(0, story.findLastIndex((line) => !isPostscript(line)) + 1);
+  return lines.slice(0, lines.findLastIndex((line) => !isPostscript(line)) + 1);
 }

@@ -3,9 +3,10 @@ import { HEADINGS } from '../html/elements.ts';
 import { parseHtml } from '../html/parse.ts';
 import { wordsOf } from '../notices.ts';
 import { type Box, closest, holds, type Line, outlineOf } from './body-outline.ts';
+import { isClosingHeading } from './body-phrases.ts';
 import { findRoots, isClutter, proseOf } from './body-root.ts';
 import { storyLines } from './body-trim.ts';
-import { declared, readGraph } from './metadata/json-ld.ts';
+import { readGraph } from './metadata/json-ld.ts';
 
 export interface Body {
   /** A line for each block, and a tab between the cells of a row. */
@@ -33,7 +34,10 @@ export function readBody(document: Document, url: string, headline: string | nul
 }
 
 function declaredBody(jsonLd: string[], url: string): string {
-  const [body = ''] = declared(readGraph(jsonLd, url), 'articleBody');
+  const body =
+    readGraph(jsonLd, url)
+      .subjects.map(({ articleBody }) => articleBody)
+      .find((each) => typeof each === 'string') ?? '';
   const markup = /<(?:p|br|div)\b/i.test(body) ? body : body.replaceAll('\n', '<br>');
   return joinLines(outlineOf(parseHtml(markup), url).lines);
 }
@@ -68,6 +72,7 @@ function isListing(lines: Line[], story: Line[], headlineAt: number): boolean {
   const teasers: number[] = [];
   let [run, longest] = [0, 0];
   for (const [index, line] of lines.entries()) {
+    if (firstAt >= 0 && index > firstAt && teasers.length === 0 && isClosingHeading(line.text)) break;
     if (index > headlineAt && isTeaser(line, headlineAt)) {
       teasers.push(index);
       run = 0;

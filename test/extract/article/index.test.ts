@@ -19,6 +19,7 @@ test.each([
     'one sentence above long teasers',
     `<article><h1>Ferry returns</h1>${SUMMARY}</article><div>${teasers(SUMMARY)}</div>`,
   ],
+  ['one sentence above related stories', `<h1>Ferry returns</h1>${SUMMARY}<h2>Related stories</h2>${teasers()}`],
   ['a report of an error', `<h1>Page not found errors hit the council's site</h1>${SUMMARY}`],
 ])('a story of %s is an article', (_, html) => {
   expect(read(html).isArticle).toBe(true);
