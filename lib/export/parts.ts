@@ -2,11 +2,13 @@
 import type { Blobs } from '../backend/blobs.ts';
 import { MAX_JOINED_BLOBS } from '../backend/limits.ts';
 import { GossamerError } from '../errors.ts';
-import { readWholeBlob } from '../store/blobs.ts';
+import { MissingBlob, readWholeBlob } from '../store/blobs.ts';
 import type { Parts, Sizes } from './records.ts';
 
 /** Parts grow by their first size after every so many, so that a large export fits and a small one needs little memory. */
 const PARTS_OF_ONE_SIZE = 2_000;
+/** Room for the page that fills a part. */
+const OVERRUN_BYTES = 256 * 1024;
 
 export const NO_PARTS: Parts = { names: [], bytes: 0, lastBytes: 0 };
 
@@ -29,11 +31,18 @@ export function appendTo(blobs: Blobs, folder: string, parts: Parts, { partBytes
   const fullBytes = partBytes * Math.max(1, Math.ceil(parts.names.length / PARTS_OF_ONE_SIZE));
   const open = parts.lastBytes < fullBytes ? parts.names.at(-1) : undefined;
   const openBytes = open ? parts.lastBytes : 0;
-  const added: Buffer[] = [];
+  // One buffer, since thousands of small ones would each keep a larger slab alive until the part is saved.
+  let part = Buffer.alloc(0);
   let addedBytes = 0;
   return {
     add(bytes) {
-      added.push(bytes);
+      const at = openBytes + addedBytes;
+      if (at + bytes.length > part.length) {
+        const larger = Buffer.allocUnsafe(Math.max(at + bytes.length, fullBytes) + OVERRUN_BYTES);
+        part.copy(larger);
+        part = larger;
+      }
+      bytes.copy(part, at);
       addedBytes += bytes.length;
     },
     bytes: () => parts.bytes + addedBytes,
@@ -42,8 +51,12 @@ export function appendTo(blobs: Blobs, folder: string, parts: Parts, { partBytes
       if (addedBytes === 0) return parts;
       const names = [...(open ? parts.names.slice(0, -1) : parts.names), name];
       if (names.length > MAX_JOINED_BLOBS) throw new TooLarge(parts.bytes);
-      const start = open ? [await readWholeBlob(blobs, folder + open)] : [];
-      await blobs.put(folder + name, Buffer.concat([...start, ...added]));
+      if (open) {
+        const start = await readWholeBlob(blobs, folder + open);
+        if (start.length !== openBytes) throw new MissingBlob(folder + open);
+        start.copy(part);
+      }
+      await blobs.put(folder + name, part.subarray(0, openBytes + addedBytes));
       return { names, bytes: parts.bytes + addedBytes, lastBytes: openBytes + addedBytes };
     },
   };

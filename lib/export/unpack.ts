@@ -7,6 +7,8 @@ import { SIGNATURES } from './formats/zip.ts';
 
 /** Where a file's header has its numbers. */
 const AT = { crc: 14, packedBytes: 18, nameBytes: 26, extraBytes: 28, name: 30 };
+/** Most files are small, and each leaves its last chunk as garbage. */
+const CHUNK_BYTES = 4096;
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 /** The archive may come from any server, and must not name a place outside the folder. */
 const SAFE_NAME = /^(?:\w[\w.-]*\/)+\w[\w-]*\.md$/;
@@ -42,7 +44,7 @@ export async function unpackZip(archive: AsyncIterable<Uint8Array>, folder: stri
     const isSound = mark.readUInt32LE() === SIGNATURES.file && SAFE_NAME.test(name) && packedBytes <= MAX_FILE_BYTES;
     if (!isSound) throw damaged(`${JSON.stringify(name.slice(0, 100))} is not a file of an export`);
     await take(header.readUInt16LE(AT.extraBytes));
-    const bytes = inflateRawSync(await take(packedBytes), { maxOutputLength: MAX_FILE_BYTES });
+    const bytes = inflateRawSync(await take(packedBytes), { maxOutputLength: MAX_FILE_BYTES, chunkSize: CHUNK_BYTES });
     if (crc32(bytes) !== header.readUInt32LE(AT.crc)) throw damaged(`${name} fails its checksum`);
     const path = join(folder, name);
     await mkdir(dirname(path), { recursive: true });

@@ -2,7 +2,7 @@
  * ZIP's records, one at a time. Libraries keep the directory in memory until the archive ends, and so cannot carry on
  * in another process. Zip64 is used only where a number needs it, since some readers know no other kind.
  */
-import { crc32, deflateRawSync } from 'node:zlib';
+import { constants, crc32, deflateRawSync } from 'node:zlib';
 
 export const SIGNATURES = {
   file: 0x04034b50,
@@ -33,12 +33,22 @@ function dosTime(at: Date): Field[] {
   ];
 }
 
+/** zlib's defaults take 270 KB for each file, however small, and that churn leaves the process much larger. */
+function deflate(bytes: Buffer): Buffer {
+  const windowBits = Math.min(
+    Math.max(Math.ceil(Math.log2(bytes.length)), constants.Z_MIN_WINDOWBITS + 1),
+    constants.Z_MAX_WINDOWBITS,
+  );
+  const chunkSize = Math.min(bytes.length + constants.Z_MIN_CHUNK, constants.Z_DEFAULT_CHUNK);
+  return deflateRawSync(bytes, { windowBits, memLevel: windowBits - 7, chunkSize });
+}
+
 /** The name is ASCII, and the file is under 4 GiB. */
 export function zipEntry(
   file: { name: string; bytes: Buffer; at: number },
   offset: number,
 ): { body: Buffer; directory: Buffer } {
-  const [name, data] = [Buffer.from(file.name), deflateRawSync(file.bytes)];
+  const [name, data] = [Buffer.from(file.name), deflate(file.bytes)];
   const isFar = offset >= MAX_32;
   const version: Field = [2, isFar ? VERSION_64 : VERSION];
   const extra = isFar ? pack([2, ZIP64_FIELD], [2, 8], [8, offset]) : pack();
