@@ -31,17 +31,28 @@ export function labelOf(typed: string): [string, string] {
 
 const listOf = (text: string, separator: RegExp): string[] => text.split(separator).filter((part) => part.trim());
 
+const keywordOf = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+
+const TRUTHS = new Map([
+  ...['true', 'yes', 'y', '1', 'x'].map((word) => [word, true] as const),
+  ...['false', 'no', 'n', '0'].map((word) => [word, false] as const),
+]);
+
+/** No delay has a fraction of a millisecond, so 1.000 is a thousand. What is no number is left for the API to refuse. */
+function millisecondsOf(text: string): number | string {
+  const typed = keywordOf(text).replace(/ ?ms$/, '');
+  if (/^[1-9]\d{0,2}(?:[ ,.']\d{3})+$/.test(typed)) return Number(typed.replace(/\D/g, ''));
+  return /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/.test(typed) ? Number(typed.replace(',', '.')) : text;
+}
+
 const FROM_TEXT: Record<string, (text: string) => unknown> = {
   url: seedOf,
-  kind: (text) => text.toLowerCase(),
-  webhook_format: (text) => text.toLowerCase(),
-  schedule: (text) => text.replace(INTERVAL, (_, n, unit) => n.replace(',', '.') + unit[0].toLowerCase()),
-  paused: (text) => (/^(?:true|yes|y|1|x)$/i.test(text) ? true : /^(?:false|no|n|0)$/i.test(text) ? false : text),
-  // No delay has a fraction of a millisecond, so 1.000 is a thousand.
-  crawl_delay_ms: (text) => {
-    const digits = text.replace(/(?<=^[1-9][\d\s,.']*)[\s,.'](?=\d{3}\b)/g, '').replace(/[.,]00?$/, '');
-    return /^\d+$/.test(digits) ? Number(digits) : text;
-  },
+  kind: keywordOf,
+  webhook_format: keywordOf,
+  schedule: (text) =>
+    text.normalize('NFKC').replace(INTERVAL, (_, n, unit) => n.replace(',', '.') + unit[0].toLowerCase()),
+  paused: (text) => TRUTHS.get(keywordOf(text)) ?? text,
+  crawl_delay_ms: millisecondsOf,
   article_hosts: (text) => (text.startsWith('[') ? jsonOf(text, 'article_hosts') : listOf(text, /[\s,;|]+/)),
   headers: (text) => jsonOf(text, 'headers'),
   labels: (text) =>

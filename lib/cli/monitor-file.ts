@@ -6,9 +6,6 @@ import { looksLikeUrl, parseSpreadsheet, type Spreadsheet } from './spreadsheet.
 import { readTextFile } from './spreadsheet-file.ts';
 import type { Row } from './spreadsheet-rows.ts';
 
-/** A title in brackets, such as `[Draft] Publishers`, is not JSON. */
-const JSON_START = /^\s*(?:\{|\[\s*[{"\]])/;
-
 function tableEntry({ line, cells }: Row, { header, urlColumn }: Spreadsheet): Entry {
   // One cell above several columns is a title.
   const headings = header.filter(Boolean).length > 1 && !header.some(looksLikeUrl) ? header : [];
@@ -22,6 +19,8 @@ function tableEntry({ line, cells }: Row, { header, urlColumn }: Spreadsheet): E
   }
   return { line, value };
 }
+
+const tableEntries = (sheet: Spreadsheet): Entry[] => sheet.rows.map((row) => tableEntry(row, sheet));
 
 function settle(entry: Entry, labelled: Set<string>): Entry {
   if ('error' in entry) return entry;
@@ -39,8 +38,7 @@ function settle(entry: Entry, labelled: Set<string>): Entry {
 /** Each row as a monitor, or what is wrong with it; and the names that were taken as labels. */
 export async function readMonitorFile(file: string): Promise<{ entries: Entry[]; labelled: string[] }> {
   const text = await readTextFile(file, file, MAX_REQUEST_BYTES);
-  const sheet = JSON_START.test(text) ? undefined : parseSpreadsheet(text, file, file);
-  const given = sheet ? sheet.rows.map((row) => tableEntry(row, sheet)) : jsonEntries(text, file);
+  const given = jsonEntries(text) ?? tableEntries(parseSpreadsheet(text, file, file));
   const labelled = new Set<string>();
   return { entries: given.map((entry) => settle(entry, labelled)), labelled: [...labelled] };
 }

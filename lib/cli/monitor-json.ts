@@ -1,46 +1,56 @@
-/** The entries of a JSON file of monitors, each with its line: a list, an object that holds one, or one value a line. */
+/**
+ * The entries of a JSON file of monitors: a list, an object that holds one, or one value a line. Each is parsed by
+ * itself, so that it has a line, and so that a mistake in one costs no other.
+ */
 import { messageOf } from '../errors.ts';
-import { usageError } from './options.ts';
 
 export type Entry = { line: number; value: unknown } | { line: number; error: string };
 
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}\n]|[^\s"[\]{},:]+/g;
+const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"`;
+const TOKEN = new RegExp(String.raw`${STRING}|[[\]{}\n]|[^\s[\]{},]+`, 'g');
+/** What a file that was typed or pasted has besides JSON: comments, Markdown's fences and a last comma. */
+const EXTRAS = new RegExp(String.raw`(${STRING})|(?<!\S)(?:\/\/|#|\x60{3}).*|,(?=\s*[\]}])`, 'gm');
+/** A title in brackets, such as `[Draft] Publishers`, is not JSON. */
+const START = /^\s*(?:\{|\[\s*[{"\]])/;
 const WRAPPER = /"(?:monitors|items)"\s*:\s*\[/i;
-
-/** JSON.parse keeps no positions. `from` is just inside the list's bracket. */
-function elementLines(text: string, from: number): number[] {
-  const lines: number[] = [];
-  let line = text.slice(0, from).split('\n').length;
-  let depth = 0;
-  for (const [token] of text.slice(from).matchAll(TOKEN)) {
-    if (token === '\n') line++;
-    else if (token === ']' || token === '}') depth--;
-    else if (depth === 0) lines.push(line);
-    if (token === '[' || token === '{') depth++;
-    if (depth < 0) break;
-  }
-  return lines;
-}
 
 function parse(text: string, line: number): Entry {
   try {
     return { line, value: JSON.parse(text) };
   } catch (error) {
-    // The rest of the message quotes the text, which may hold a secret.
-    return { line, error: `it is not valid JSON (${messageOf(error).replace(/, (?:\.\.\.)?".*/s, '')})` };
+    // The rest of the message quotes the text, which may hold a secret, or counts from the entry's start.
+    return {
+      line,
+      error: `it is not valid JSON (${messageOf(error).replace(/(?:, (?:\.\.\.)?"| at position).*/s, '')})`,
+    };
   }
 }
 
-export function jsonEntries(text: string, label: string): Entry[] {
-  const whole = parse(text, 1);
-  if ('error' in whole) {
-    const filled = text.split('\n').flatMap((each, at) => (each.trim() ? [parse(each, at + 1)] : []));
-    if (/^\s*\{.*\S/.test(text) && filled.some((entry) => 'value' in entry)) return filled;
-    throw usageError(`Cannot read ${label}: ${whole.error}`);
+/** The values from `from` to the end of their list, or of the text. */
+function* valuesOf(text: string, from: number): Generator<Entry> {
+  let line = text.slice(0, from).split('\n').length;
+  let depth = 0;
+  let start = { line, at: from };
+  for (const { 0: token, index } of text.slice(from).matchAll(TOKEN)) {
+    if (token === '\n') {
+      line++;
+      continue;
+    }
+    if (depth === 0) start = { line, at: from + index };
+    if (token === '[' || token === '{') depth++;
+    if (token === ']' || token === '}') depth--;
+    if (depth < 0) return;
+    if (depth === 0) yield parse(text.slice(start.at, from + index + token.length), start.line);
   }
-  const wrapped = Object.entries(Object(whole.value)).find(([key]) => /^(?:monitors|items)$/i.test(key))?.[1];
-  const list = wrapped ?? whole.value;
-  if (!Array.isArray(list)) return [whole];
-  const lines = elementLines(text, text.indexOf('[', wrapped ? text.search(WRAPPER) : 0) + 1);
-  return list.map((value, at) => ({ line: lines[at] ?? 1, value }));
+  if (depth > 0) yield { line: start.line, error: 'a bracket is never closed, so nothing was read from here on' };
+}
+
+/** Undefined where the text is not meant as JSON. */
+export function jsonEntries(typed: string): Entry[] | undefined {
+  const text = typed.replace(EXTRAS, '$1');
+  if (!START.test(text)) return undefined;
+  const listAt = /^\s*\[/.test(text) ? 0 : text.search(WRAPPER);
+  if (listAt >= 0) return [...valuesOf(text, text.indexOf('[', listAt) + 1)];
+  const lines = text.split('\n').flatMap((each, at) => (each.trim() ? [parse(each.replace(/,\s*$/, ''), at + 1)] : []));
+  return /^\s*\{.*\}/.test(text) ? lines : [...valuesOf(text, 0)];
 }

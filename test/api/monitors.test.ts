@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { createExtractor } from '../../lib/api/extractor.ts';
 import { openApi } from './harness.ts';
 
-const url = 'http://127.0.0.1:9/news';
+const url = 'http://127.0.0.1/news';
 
 it('fills in the defaults of each kind, and gives labels back as they were sent', async () => {
   const { client } = openApi();
@@ -14,11 +14,11 @@ it('fills in the defaults of each kind, and gives labels back as they were sent'
 
 it('shows a made secret once, changes only what is given, and deletes', async () => {
   const { client } = openApi();
-  const headers = { 'http://127.0.0.1:9': { authorization: 'Bearer hidden' } };
+  const headers = { 'http://127.0.0.1': { authorization: 'Bearer hidden' } };
   const { id, webhook_secret } = await client.createMonitor({ url, schedule: '1h', headers, webhook_url: url });
   expect(webhook_secret).toMatch(/^whsec_/);
   const changed = await client.updateMonitor(id, { paused: true });
-  expect(changed).toMatchObject({ paused: true, schedule: '1h', header_origins: ['http://127.0.0.1:9'] });
+  expect(changed).toMatchObject({ paused: true, schedule: '1h', header_origins: ['http://127.0.0.1'] });
   expect(JSON.stringify([changed, await client.listMonitors()])).not.toMatch(/whsec_|hidden/);
   expect(await client.updateMonitor(id, { schedule: null })).toMatchObject({ paused: true, schedule: '20m' });
   await client.deleteMonitor(id);
@@ -49,7 +49,7 @@ it('imports each monitor once, and refuses a wrong one by itself', async () => {
 it('extracts from the HTML that is sent', async () => {
   const html = '<meta property="og:image" content="/tide.jpg"><article><h1>Tides turn</h1><p>They do.</p></article>';
   const article = await openApi().client.extract({ url, html });
-  expect(article).toMatchObject({ headline: 'Tides turn', main_image_url: 'http://127.0.0.1:9/tide.jpg', authors: [] });
+  expect(article).toMatchObject({ headline: 'Tides turn', main_image_url: 'http://127.0.0.1/tide.jpg', authors: [] });
 });
 
 it('refuses a page that takes too long as bad input', async () => {

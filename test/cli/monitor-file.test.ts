@@ -43,3 +43,13 @@ it('names a bad row by its line, and keeps the rest', async () => {
     { line: 3, value: { url } },
   ]);
 });
+
+it('reads a JSON list that was typed by hand, past a broken entry', async () => {
+  const text = `// Ours\n[\n{"url": "${url}", "delay_ms": "1.5E+03 ms",},\n{"url": NaN},\n"${url}", // too\n{"url":`;
+  expect(await read(text)).toMatchObject([
+    { line: 3, value: { url, crawl_delay_ms: 1500 } },
+    { line: 4, error: expect.stringContaining('not valid JSON') },
+    { line: 5, value: { url } },
+    { line: 6, error: expect.stringContaining('never closed') },
+  ]);
+});
