@@ -22,7 +22,7 @@ export function createExtractor(timeoutMs = EXTRACT_TIMEOUT_MS): (source: Articl
       throw new ApiError(503, 'unavailable', `${MAX_WAITING_PAGES} pages are waiting to be extracted: try again`);
     }
     const answer = await thread.read(source);
-    if ('reason' in answer) throw new ApiError(400, answer.reason, `html cannot be read. ${answer.message}`);
+    if ('reason' in answer) throw new ApiError(400, answer.reason, answer.message.replace(/\.+$/, ''));
     return answer;
   };
 }
