@@ -1,20 +1,22 @@
 import { type Graph, hasType, type Thing, textsOf, thingsOf } from './json-ld.ts';
-import { BYLINE_LABEL, isFullName, namesIn } from './names.ts';
+import { BYLINE_LABEL, isFullName, namesIn, SURE_LABEL } from './names.ts';
+import { around, distance } from './nearness.ts';
 import { plainText } from './plain-text.ts';
-import { around, distance, type Mark, metaValues, piecesOf, type Scan, type Span } from './scan.ts';
-import type { Site } from './site-name.ts';
+import { type Mark, metaValues, piecesOf, type Scan, type Span } from './scan.ts';
+import { type Site, withoutSite } from './site-name.ts';
 
 const MAX_AUTHORS = 50;
 const NEAR_CHARS = 900;
 const MAX_BYLINE_CHARS = 200;
+const MAX_PIECES = 24;
 const MAX_BYLINES = 3000;
 /** Names in one byline have at most a comma, an "and" or a role between them. */
 const MAX_GAP_CHARS = 12;
 
 const AUTHOR_META = `citation_author parsely-author author article:author og:article:author dc.creator dcterms.creator
   sailthru.author byl article:author_name cxenseparse:author authors og:author`.split(/\s+/);
-const LABELLED = new RegExp(String.raw`(?:^|[|•·–—,/-] ?|(?:\d|uhr|[ap]m)\.? |\t) ?(${BYLINE_LABEL}.*)`, 'iu');
-const ONLY_LABEL = new RegExp(`^${BYLINE_LABEL} ?$|^aut(?:h?or(?:in)?|eur) $`, 'iu');
+const LABELLED = new RegExp(String.raw`(?:^|[|•·–—,/-]|(?:\d|uhr|[ap]m)\.?[ \t])[ \t]{0,6}(${BYLINE_LABEL}.*)`, 'iu');
+const ONLY_LABEL = new RegExp(`^${BYLINE_LABEL} ?$|^aut(?:h?or(?:[*:/]?in)?|eur) $`, 'iu');
 const NOT_THE_NAME =
   /author-+(?:bio|desc|role|job|position|title|social|avatar|image|photo|date|label|location)|avatar/;
 const OTHER_ITEM = /Comment|Answer|ImageObject|Book|ListItem/;
@@ -27,25 +29,20 @@ export function readAuthors(scan: Scan, graph: Graph, site: Site, headline: Span
   const declared = graph.subjects.map(({ author, creator }) =>
     thingsOf(graph, author ?? creator).flatMap((thing) => namesOf(thing, site)),
   );
-  const meta = AUTHOR_META.map((name) => metaValues(scan, name).map(plainText).flatMap(namesIn));
-  const near = [markedNames(scan, marks.filter(isNear)), labelledNames(scan, headline, NEAR_CHARS)];
-  const far = [
-    markedNames(
-      scan,
-      marks.filter((mark) => !isNear(mark) && mark.start > (headline?.start ?? 0)),
-    ),
-    labelledNames(scan, headline, Infinity),
-  ];
-  const sources = [...declared, ...near, ...meta, twitterByline(scan)].filter((names) => names.length > 0);
+  const meta = AUTHOR_META.map((name) =>
+    metaValues(scan, name).flatMap((value) => namesIn(withoutSite(plainText(value), site))),
+  );
+  const marked = markedNames(scan, marks.filter(isNear));
   const isOwn = (name: string): boolean => !site.isNamed(name) && !ACCOUNT.test(name);
   const hasPerson = (names: string[]): boolean => names.some((name) => isOwn(name) && isFullName(name));
-  const names =
-    sources.find(hasPerson) ??
-    sources.find((some) => some.some(isOwn)) ??
-    far.find(hasPerson) ??
-    sources[0] ??
-    far[0] ??
-    [];
+  const near = marked.some(isOwn) ? [marked] : [marked, labelledNames(scan, headline, NEAR_CHARS)];
+  const sources = [...declared, ...near, ...meta, twitterByline(scan)].filter((names) => names.length > 0);
+  let names = sources.find(hasPerson) ?? sources.find((some) => some.some(isOwn));
+  if (!names) {
+    const below = marks.filter((mark) => !isNear(mark) && mark.start > (headline?.start ?? 0));
+    const far = [markedNames(scan, below), labelledNames(scan, headline, Infinity)];
+    names = far.find(hasPerson) ?? [...sources, ...far].find((some) => some.length > 0) ?? [];
+  }
   const kept = names.some(isOwn) ? names.filter(isOwn) : names;
   return [...new Map(kept.map((name) => [name.toLowerCase(), name])).values()].slice(0, MAX_AUTHORS);
 }
@@ -104,7 +101,7 @@ function namesInLine(line: string): string[] {
     .map((piece) => piece.trim())
     .filter(Boolean);
   let text = '';
-  for (const piece of pieces) {
+  for (const piece of pieces.slice(0, MAX_PIECES)) {
     const isJoined =
       /(?:[,&]|(?:^| )(?:and|und|et|y|e))$/.test(text) || /^(?:[,&]|(?:and|und|et|y|e)(?: |$))/.test(piece);
     if (!isJoined && namesIn(text).some(isFullName)) break;
@@ -143,6 +140,7 @@ function labelledNames(scan: Scan, headline: Span | undefined, maxDistance: numb
       continue;
     const names = namesInLine(byline);
     if (isFullName(names[0] ?? '')) return names.filter(isFullName);
+    if (SURE_LABEL.test(byline) && names.length > 0 && names.every((name) => name.split(' ').length <= 2)) return names;
   }
   return [];
 }

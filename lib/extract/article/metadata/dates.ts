@@ -16,10 +16,11 @@ const DAY = String.raw`(?<!\d)(?<day>\d{1,2})(?:st|nd|rd|th|er|º|°)?`;
 const YEAR = String.raw`(?<year>\d{4})(?!\d)`;
 const SPELLINGS = [
   String.raw`(?<!\d)${YEAR} ?[-/.年년] ?(?<month>\d{1,2}) ?[-/.月월] ?(?<day>\d{1,2})(?!\d)[日일]?`,
-  String.raw`${DAY}[. /-]{0,3}(?:de |of |d[’'])?${WORD}[., /-]{0,3}(?:del? )?${YEAR}`,
-  String.raw`${WORD}[. /-]{1,3}${DAY}[., /-]{1,3}${YEAR}`,
+  `${DAY}[. /-]{0,3}(?:de |of |d[’'])?${WORD}[., /-]{0,3}(?:del? )?${YEAR}`,
+  `${WORD}[. /-]{1,3}${DAY}[., /-]{1,3}${YEAR}`,
   String.raw`(?<!\d)${YEAR}[. -]{1,2}${WORD}[. -]{1,2}${DAY}(?!\d)`,
   String.raw`(?<![\d.])(?<first>\d{1,2})(?<separator>[./-]) ?(?<second>\d{1,2})\k<separator> ?(?<year>\d{4}|\d\d)(?!\d|\.\d)`,
+  String.raw`${DAY}[. ]{1,2}${WORD}[., ]{1,2}['’](?<year>\d\d)(?!\d)`,
   String.raw`${DAY} tháng (?<month>\d{1,2}),? (?:năm )?${YEAR}`,
 ].map((source) => new RegExp(source, 'giu'));
 const CLOCK =
@@ -62,7 +63,7 @@ export function parseDate(value: string, language: string | null): string | unde
 
 /** In the order of the text. A shown time of day without a zone is local to who knows where, so only its day is kept. */
 export function findDates(text: string, language: string | null, assumesUtc = false): FoundDate[] {
-  if (!/\d\d/.test(text)) return [];
+  if (!/\d{4}|\d[./-] ?\d\d|['’]\d\d/.test(text)) return [];
   const found: FoundDate[] = [];
   for (const spelling of SPELLINGS) {
     for (const match of text.matchAll(spelling)) {

@@ -3,12 +3,13 @@ import { clipLine } from '../../strings.ts';
 import { declared, type Graph } from './json-ld.ts';
 import { plainText } from './plain-text.ts';
 import { type Mark, metaValues, piecesOf, type Scan, textOf } from './scan.ts';
-import type { Site } from './site-name.ts';
+import { SEPARATOR, type Site, withoutSite } from './site-name.ts';
 
 const MAX_HEADLINE_CHARS = 300;
 const MAX_CLAIMS = 8;
-const MIN_SCORE = 0.55;
-const SEPARATOR = /( [-–—·•»«›>/~]{1,2} | ?(?:[|｜]| :: ) ?)/;
+const MIN_SCORE = 0.52;
+const RANKS = new Map(Object.entries({ h1: 0.6, h2: 0.15, h3: 0.05 }));
+const MAX_PIECES = 100;
 const TITLE_META = 'og:title twitter:title dc.title dcterms.title citation_title parsely-title sailthru.title title';
 const HEADLINE_NAME = /headline|(?:entry|post|article|story|news|page|content)-+(?:title|heading)/;
 const SITE_TITLE_NAME = /logo|brand|(?:site|blog)-?(?:title|name)/;
@@ -28,11 +29,21 @@ export function readHeadline(scan: Scan, graph: Graph, site: Site): Headline {
   const claims = [...new Set(titles.map((title) => withoutSite(clipLine(title, MAX_HEADLINE_CHARS), site)))]
     .filter((claim) => claim && !site.isNamed(claim))
     .slice(0, MAX_CLAIMS);
-  const variants = [...new Set([...claims, ...claims.map(longestPart)])].map(wordsIn);
+  const openings = claims.map((claim) => claim.split(SEPARATOR, 1)[0] ?? '').filter((part) => part.includes(' '));
+  const variants = [...new Set([...claims, ...claims.map(longestPart), ...openings])].map(wordsIn);
+  // A title most often ends in the site's name, which may be a heading too.
+  const ending = wordsOf(
+    plainText(scan.title ?? '')
+      .split(SEPARATOR)
+      .slice(1)
+      .at(-1) ?? '',
+  );
+  const isEndingClaimed = claims.map(wordsOf).includes(ending);
   let best: Mark | undefined;
   let bestScore = MIN_SCORE;
   for (const mark of scan.marks.heading) {
-    const score = scoreOf(scan, mark, variants, site);
+    let score = scoreOf(scan, mark, variants, site);
+    if (score > bestScore && wordsOf(textOf(scan, mark)) === ending && !isEndingClaimed) score -= 0.6;
     if (score > bestScore) [best, bestScore] = [mark, score];
   }
   if (best) return { text: withoutSite(withoutKicker(scan, best, claims), site), mark: best };
@@ -48,12 +59,14 @@ function scoreOf(scan: Scan, mark: Mark, claims: Set<string>[], site: Site): num
   const text = textOf(scan, mark);
   const words = wordsIn(text);
   if (words.size === 0) return 0;
-  const agreement = Math.max(0, ...claims.map((claim) => similarity(words, claim)));
-  const rank = { h1: 0.6, h2: 0.15, h3: 0.05 }[element.name as 'h1'];
-  const score = agreement + (typeof rank === 'number' ? rank : -0.1) + (HEADLINE_NAME.test(hints.names) ? 0.15 : 0);
+  // One or two words may as well be the name of a section.
+  const agreement =
+    Math.max(0, ...claims.map((claim) => similarity(words, claim))) * Math.min(1, 0.7 + 0.1 * words.size);
+  const rank = Math.max(RANKS.get(element.name) ?? -0.1, element.attribs.itemprop === 'headline' ? 0.45 : -1);
+  const score = agreement + rank + (HEADLINE_NAME.test(hints.names) ? 0.15 : 0);
   if (score < MIN_SCORE || site.isNamed(text) || SITE_TITLE_NAME.test(hints.names) || linksHome(mark)) return 0;
   const isUnsupported = claims.length > 0 && agreement < 0.15 && words.size < 4;
-  return score - (mark.aside ? 0.1 : 0) - (isUnsupported ? 0.3 : 0);
+  return score - (mark.aside ? 0.05 : 0) - (isUnsupported ? 0.3 : 0);
 }
 
 function linksHome({ element }: Mark): boolean {
@@ -64,34 +77,16 @@ function linksHome({ element }: Mark): boolean {
 
 /** A heading may also hold a topic line, a subtitle or a badge in an element of its own, which the declared titles leave out. */
 function withoutKicker(scan: Scan, mark: Mark, claims: string[]): string {
-  const whole = textOf(scan, mark).replace(/ ?[¶#]$/, '');
-  const known = claims.map(wordsOf);
-  if (known.includes(wordsOf(whole))) return whole;
   const pieces = piecesOf(scan, mark)
-    .split(/[\t\n]/)
-    .map((piece) => piece.trim())
-    .filter(Boolean);
-  const spaced = pieces.join(' ');
-  if (known.includes(wordsOf(spaced))) return spaced;
-  const piece = pieces.find((text) => known.includes(wordsOf(text)));
-  return (
-    piece ??
-    clipLine(
-      piecesOf(scan, mark)
-        .replace(/(?<=[\p{Ll}:?!])\t(?=\p{Lu})/gu, ' ')
-        .replaceAll('\t', '')
-        .replace(/[¶#]\s*$/, ''),
-      MAX_HEADLINE_CHARS,
-    )
-  );
-}
+    .replace(/\t[¶#]\s*$/, '')
+    .replace(/(?<=[\p{Ll}:?!])\t(?=\p{Lu})|\n/gu, '\t ')
+    .split('\t', MAX_PIECES);
+  const join = (from: number, to?: number): string => clipLine(pieces.slice(from, to).join(''), MAX_HEADLINE_CHARS);
 
-function withoutSite(title: string, site: Site): string {
-  // Parts and the separators between them alternate.
-  const parts = title.split(SEPARATOR);
-  const at = parts.findIndex((part, i) => i > 0 && i % 2 === 0 && site.isNamed(part));
-  if (at > 0) return parts.slice(0, at - 1).join('');
-  return parts.length > 2 && site.isNamed(parts[0] ?? '') ? parts.slice(2).join('') : title;
+  const known = new Set(claims.flatMap((claim) => [claim, longestPart(claim)]).map(wordsOf));
+  const runs = pieces.flatMap((_, i) => [join(0, i + 1), join(i), join(i, i + 1)]);
+
+  return runs.filter((run) => known.has(wordsOf(run))).sort((a, b) => a.length - b.length)[0] ?? join(0);
 }
 
 function longestPart(title: string): string {

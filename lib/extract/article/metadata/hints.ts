@@ -8,7 +8,8 @@ export interface Hints {
   /** Its classes, id and properties, in lower case with hyphens between words. */
   names: string;
   roles: Role[];
-  isAside: boolean;
+  /** Set if it holds what belongs to something else, or stands in the page's margin. */
+  aside?: 'foreign' | 'margin';
 }
 
 const MAX_NAMES_CHARS = 400;
@@ -32,9 +33,11 @@ const ROLE_OF_TAG = new Map<string, Role>([
   ['relative-time', 'date'],
   ['img', 'image'],
 ]);
-const ASIDE_TAGS = wordSet('aside nav figcaption blockquote');
-const ASIDE =
-  /comment(?!ary)|kommentare|sidebar|related|recommend|popular|\bmenu\b|navbar|site-footer|cookie|consent|newsletter|caption|copyright|(?:photo|image|media)-?(?:credit|author|source)|post-nav|\bmodal\b|trending|more-stories|ticker|top-?bar|(?:^| )footer(?: |$)/;
+const FOREIGN_TAGS = wordSet('figcaption blockquote');
+const FOREIGN =
+  /(?<!(?:date|meta|and)-)comment(?!ary)|kommentare|related|recommend|popular|cookie|consent|newsletter|caption|copyright|(?:photo|image|media)-?(?:credit|author|source)|post-nav|\bmodal\b|trending|more-stories|ticker/;
+const MARGIN_TAGS = wordSet('aside nav');
+const MARGIN = /sidebar|listing|\bmenu\b|navbar|site-footer|(?:^| )(?:footer|top-?bar)(?: |$)/;
 /** Publishing systems list a post's tags and author among its classes, where they say nothing of the element. */
 const TAXONOMY = /(?:^| )(?:tag|category|has|no|with|status)-\S*/g;
 const AUTHOR_PAGE =
@@ -58,7 +61,7 @@ export function hintReader(): (element: Element) => Hints {
 }
 
 function judge(tag: string, written: string): Hints {
-  if (tag === 'html' || tag === 'body') return { names: '', roles: [], isAside: false };
+  if (tag === 'html' || tag === 'body') return { names: '', roles: [] };
   const names = written
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .replaceAll('_', '-')
@@ -67,5 +70,6 @@ function judge(tag: string, written: string): Hints {
   const roles = ROLES.filter(([, pattern]) => pattern.test(names)).map(([role]) => role);
   const own = ROLE_OF_TAG.get(tag);
   if (own && !roles.includes(own)) roles.push(own);
-  return { names, roles, isAside: ASIDE_TAGS.has(tag) || ASIDE.test(names) };
+  if (FOREIGN_TAGS.has(tag) || FOREIGN.test(names)) return { names, roles, aside: 'foreign' };
+  return MARGIN_TAGS.has(tag) || MARGIN.test(names) ? { names, roles, aside: 'margin' } : { names, roles };
 }

@@ -2,7 +2,8 @@ import { MAX_URL_LENGTH } from '../../../web/url.ts';
 import { baseUrlOf } from '../../links.ts';
 import { imageSource } from '../../markdown/attributes.ts';
 import { type Graph, textsOf, thingsOf } from './json-ld.ts';
-import { around, type Mark, metaValues, type Scan, type Span } from './scan.ts';
+import { around } from './nearness.ts';
+import { type Mark, metaValues, type Scan, type Span } from './scan.ts';
 
 const NEAR_CHARS = 1500;
 const MIN_WIDTH_PIXELS = 200;

@@ -4,6 +4,7 @@ import { plainText } from './plain-text.ts';
 const MAX_JSON_LD_CHARS = 1_000_000;
 const MAX_NODES = 2000;
 const MAX_VALUES = 50;
+const MAX_TEXTS = 12;
 const MAX_DEPTH = 8;
 
 export type Thing = Record<string, unknown>;
@@ -78,15 +79,17 @@ export function ofType({ topLevel }: Graph, type: RegExp): Thing[] {
 
 /** The things that a property names, with references followed. A bare text is a thing with that name. */
 export function thingsOf({ byId }: Graph, value: unknown): Thing[] {
-  return listOf(value).flatMap((item) => {
+  const things = listOf(value).flatMap((item) => {
     if (typeof item === 'string') return byId.get(item) ?? { name: item };
     if (!isThing(item)) return [];
     return item.name ? item : (byId.get(item['@id']) ?? item);
   });
+  return [...new Set(things)];
 }
 
 export function textsOf(value: unknown): string[] {
   return listOf(value)
+    .slice(0, MAX_TEXTS)
     .map((item) => (isThing(item) ? item['@value'] : item))
     .flatMap((item) => (typeof item === 'string' && plainText(item)) || []);
 }

@@ -1,5 +1,5 @@
 const MAX_DEPTH = 64;
-const SKIPPED = /(?:[\s,:;]|\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|<!\[CDATA\[|\]\]>|<!--|-->)/y;
+const SKIPPED = /(?:[\s,:;]|\/\*[\s\S]*?(?:\*\/|$)|\/\/ ?<!\[CDATA\[|\/\/.*|<!\[CDATA\[|\]\]>|<!--|-->)/y;
 const BARE_WORD = /[^\s,:[\]{}"]+/y;
 /** A quote ends a string only before punctuation or a new line: others are quotes that nobody escaped. */
 const AFTER_STRING = /\s*(?:[:}\]]|,\s*(?:["'{[}\]]|\/[/*]|[\w@]+\s*:|$)|\/[/*]|$)|[ \t]*\n\s*"/y;
@@ -7,7 +7,7 @@ const ESCAPES: Record<string, string> = { n: '\n', r: '\n', t: '\t', b: '', f: '
 
 /**
  * The values in JSON as templates write it: with comments, missing and trailing commas, raw line ends,
- * stray quotes, several objects in a row, or cut short. In broken JSON, numbers and other bare words are null.
+ * stray quotes, several objects in a row, or cut short. In broken JSON, bare words other than numbers are null.
  */
 export function parseLooseJson(source: string): unknown[] {
   try {
@@ -44,9 +44,10 @@ class Reader {
     return values;
   }
 
-  #bareWord(): string | null {
+  #bareWord(): string | number | null {
     const word = this.#take(BARE_WORD) ?? null;
-    return this.#source[this.#at] === ':' ? word : null;
+    if (this.#source[this.#at] === ':') return word;
+    return word && /^-?\d/.test(word) ? Number(word) : null;
   }
 
   #string(quote: string): string {

@@ -6,32 +6,36 @@ const MAX_NAME_CHARS = 60;
 const MAX_NAME_WORDS = 6;
 
 const VERB = anyOf(
-  'written|posted|published|submitted|reported|reporting|words|story|text|article|created',
+  'written|posted|published|submitted|reported|reporting|words|story|text|article|created|analysis|opinion|review|guest post',
   'geschrieben|veröffentlicht|verfasst|erstellt|gepostet|publiziert|eingestellt',
   String.raw`(?:ein(?:e|em)? )?\p{L}*(?:beitrag|artikel|kommentar|bericht|interview|kolumne|analyse|rezension)`,
   'écrit|publié|rédigé|posté|propos recueillis|escrito|publicado|postado|scritto|pubblicato|geschreven|skrevet|skriven',
 );
 const BY = 'by|von|par|por|door';
-const NOUN = String.raw`(?:gast)?aut(?:hor|or|eur|ore|rice)(?:s|e|en|es|a|[*:]?in(?:nen)?|\(en\))?|verfasser(?:in)?|автор|作者|記者|记者|yazar`;
+const NOUN = String.raw`(?:gast)?aut(?:hor|or|eur|ore|rice)(?:s|e|en|es|a|[*:/_]?in(?:nen)?|\(en\))?|verfasser(?:in)?|автор|作者|記者|记者|yazar`;
 
-/** Words that announce an author. "De" and "di" also start names, so they count only after a verb or in lower case. */
+/** Words that announce an author. "Di" and "da" also start names, so they count only after a verb. */
 export const BYLINE_LABEL = anyOf(
   `${VERB} (?:${BY}|di|da|av|af)[: ]`,
   `(?:${BY})[: ]`,
-  `(?:${NOUN}|te[xk]ste?|words) ?[:：]`,
+  `(?:${NOUN}|te[xk]ste?(?: (?:und|&|and) (?:fotos?|bild(?:er)?|photos?))?|words|interview) ?[:：]`,
 );
-const LEAD_IN = new RegExp(`^(?:${BYLINE_LABEL}|(?:${NOUN}|about|über|from|di|av) )[: ]*`, 'iu');
-const ADDRESS = /\S*@\S+|(?:https?:\/\/|www\.)\S+|\([^()]*\)|\[[^[\]]*\]/g;
+/** After these even a single word is a name. */
+export const SURE_LABEL = new RegExp(`^(?:${VERB} (?:${BY})[: ]|${NOUN} ?:)`, 'iu');
+const LEAD_IN = new RegExp(`^(?:${BYLINE_LABEL}|(?:${NOUN}|about|über|from)(?: |$))[: ]*`, 'iu');
+const ADDRESS = /(?<!\S)[^\s@]*@\S+|(?:https?:\/\/|www\.)\S+|\([^()]*\)|\[[^[\]]*\]/g;
 const AFTER_NAMES =
-  / (?:on|am|in|at|for|für|le|el|em|il|vom|um|aus|unter|is|ist|pour|[-–—]) | (?:[Uu]pdated|[Pp]ublished|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Pp]ublié)|(?<= )\d|[|•·»]/u;
-const LIST_SEPARATOR = /[,;/、，&]| (?:and|und|et|y|e|en|och|og|i|и|ve|with|mit|AND|UND|\+) /;
+  / (?:on|am|in|at|for|For|from|under|für|le|el|em|il|vom|um|aus|unter|is|ist|pour|[-–—]) | (?:[Uu]pdated|[Pp]ublished|[Pp]osted|[Vv]eröffentlicht|[Aa]ktualisiert|[Pp]ublié)|(?<= )\d|[|•·»]/u;
+const LIST_SEPARATOR = /[,;/、，&]| (?:and|und|et|y|e|en|och|og|i|и|ve|with|mit|And|AND|UND|\+) /;
 const HONORIFIC = /^(?:(?:dr|prof|mag|dipl|ing|med|phil|rer|nat)\.[ -]?|dr |(?:and|und) )+/i;
 const LEGAL_SUFFIX = /(?: (?:GmbH|AG|KG|Inc|Ltd|LLC|e\. ?V|S\.A)\.?)+$/;
 const ROLE =
-  /(?:^| |-)(?:editor|writer|correspondent|reporter|contributor|columnist|journalist|analyst|producer|director|manager|senior|chief|ceo|phd|ph\.d|\p{L}*redakteur(?:in)?|\p{L}*korrespondent(?:in)?|journalistin|journaliste|periodista)s?(?: |$)/iu;
+  /(?:^| |-)(?:editor(?:-[a-z-]+)?|attorney|professor|president|marketing|writer|correspondent|reporter|contributor|columnist|journalist|analyst|producer|director|manager|senior|chief|ceo|phd|ph\.d|\p{L}*redakteur(?:in)?|\p{L}*korrespondent(?:in)?|journalistin|journaliste|periodista)s?(?: |$)/iu;
 const TRAILING_ROLE = /(?<=\S \S+) (?:(?:staff|senior|contributing) )?(?:writer|reporter|correspondent|editor)$/i;
 const NOT_A_NAME =
-  /^(?:by|von|par|por|authors?|autor(?:in|en|innen)?|auteur|unknown|unbekannt|anonymous|null|none|undefined|n\.? ?a\.?|co\.?|inc\.?|ltd\.?|llc|md|super user|home|share|teilen|follow|contact|kontakt|e-?mail|twitter|facebook|website|mehr|more)$|(?:^| )(?:posts|articles|beiträge|artikel|comments?|kommentare?|profile?|the author|den autor|die autorin|read more)(?: |$)|[{}<>%?!=:]|^[\da-f-]{20,}$/i;
+  /^(?:by|von|par|por|authors?|autor(?:in|en|innen)?|auteur|unknown|unbekannt|anonymous|null|none|undefined|n\.? ?a\.?|co\.?|inc\.?|ltd\.?|llc|md|super user|home|share|teilen|follow|contact|kontakt|e-?mail|twitter|facebook|website|mehr|more)$|^(?:posted|published|updated|veröffentlicht|geschrieben|publié|publicado)|(?:^| )(?:posts|articles|beiträge|artikel|comments?|kommentare?|profile?|the author|den autor|die autorin|read more)(?: |$)|[{}<>%?!=:]|^[\da-f-]{20,}$/i;
+const ORGANISATION =
+  /(?:^|[ -])(?:staff|team|\p{L}*redaktion|rédaction|redacción|news|presse?|media|medien|magazine?|zeitung|times|online|business|verlag|university|universität|commons|agentur|web)(?:[ -]|$)/iu;
 const PARTICLES = wordSet('von van de der den del della di da do dos das du la le el al bin ibn ten ter zu zur y');
 
 /** The names in a byline or a declared author, without labels, roles, addresses and dates. */
@@ -41,16 +45,21 @@ export function namesIn(byline: string): string[] {
     bare
       .replace(/^[^\p{L}\p{N}]+/u, '')
       .replace(LEAD_IN, '')
+      .replace(/^(?:di|av) (?=\p{Lu})/u, '')
       .split(AFTER_NAMES, 1)[0] ?? '';
-  const parts = list
+  const listed = list
     .replace(/, (?=[JS]r\b)/g, ' ')
     .split(LIST_SEPARATOR)
-    .map(tidy)
-    .filter(isName);
+    .map(tidy);
+  // What follows a role is most often the employer.
+  const isEmployer = (part: string, i: number): boolean =>
+    ROLE.test(listed[i - 1] ?? '') && (/\p{Lu}{3}/u.test(part) || !isFullName(part));
+  const parts = listed.filter((part, i) => isName(part) && !isEmployer(part, i));
   const [first = '', second = ''] = parts;
-  if (parts.length === 2 && /^[^ ,]+, [^ ,]+(?: \p{Lu}\.)?$/u.test(list.trim())) return [`${second} ${first}`];
-  // A lone word after a full name is a place or an agency.
-  return first.includes(' ') ? parts.filter((part) => part.includes(' ')) : parts;
+  if (parts.length === 2 && /^\p{Lu}\p{Ll}[^ ,]*, \p{Lu}\p{Ll}[^ ,]*(?: \p{Lu}\.)?$/u.test(list.trim()))
+    return [`${second} ${first}`];
+  // After a full name, a lone word or an organisation says where the person writes from.
+  return isFullName(first) ? parts.filter((part) => part.includes(' ') && !ORGANISATION.test(part)) : parts;
 }
 
 function tidy(part: string): string {
@@ -71,6 +80,7 @@ function isName(text: string): boolean {
 export function isFullName(name: string): boolean {
   const words = name.split(' ').filter((word, i) => i === 0 || !PARTICLES.has(word));
   return (
+    !ORGANISATION.test(name) &&
     words.length >= 2 &&
     words.length <= 4 &&
     words.every((word) => /^(?:d['’])?[\p{Lu}\p{Lo}][\p{L}\p{M}.'’-]*$/u.test(word))

@@ -1,16 +1,16 @@
 import { collapseSpace } from '../../strings.ts';
 import { findDates, parseDate } from './dates.ts';
 import { declared, type Graph } from './json-ld.ts';
-import { around, isAside, type Mark, metaValues, piecesOf, type Scan, type Span } from './scan.ts';
+import { around, isAside } from './nearness.ts';
+import { type Mark, metaValues, piecesOf, type Scan, type Span } from './scan.ts';
 
 const NEAR_CHARS = 700;
 const MAX_DATE_LINE_CHARS = 160;
 const MAX_DATE_LINES = 3000;
 
-const PUBLISHED_META = `article:published_time og:article:published_time og:published_time article:published
-  article:published_date published_time datepublished citation_publication_date citation_date dc.date.issued
-  dcterms.issued parsely-pub-date sailthru.date pubdate publishdate publish-date publish_date publication_date
-  cxenseparse:recs:publishtime article.published originalpublicationdate bt:pubdate og:pubdate`;
+const PUBLISHED_META = 'article:published_time datepublished citation_publication_date citation_date';
+const OTHER_PUBLISHED_META =
+  /pub(?:lish(?:ed)?|lication)?[-_]?(?:date|time|at)(?:time)?$|[.:_-](?:published|issued)$|^sailthru\.date$/;
 /** These hold the time of the last change about as often. */
 const VAGUE_META = 'date dc.date dcterms.date dc.date.created dcterms.created created';
 const CHANGED =
@@ -18,7 +18,14 @@ const CHANGED =
 const PUBLISHED =
   /publi|posted|created|veröffentlich|erschienen|erstellt|geschrieben|gepostet|datum|pubblicat|geplaatst|опублик|发布|公開/i;
 const OTHER_ITEM = /Comment|Answer|Event|ListItem|ImageObject|VideoObject/;
-const URL_DAY = /[/_-]((?:19|20)\d\d)([/_-]?)(\d\d)\2(\d\d)(?![\d])/;
+const URL_DAY = /[/_-]((?:19|20)\d\d)(?:[/_-](\d\d?)[/_-](\d\d?)(?=[/_.]|$)|-?(\d\d)-?(\d\d)(?!\d))/;
+/** What may stand before the date that opens a press release: nothing, or a place. */
+const DATELINE_PLACE = /^(?:\p{Lu}[\p{L}./ -]{1,30}(?:, ?(?:den |le )?\(?| ?\(| [–—-] ))?\(?$/u;
+const DATELINE_CHARS = 70;
+const PUBLISHED_NAME = /publish|(?:entry|post|article)-+date|date-header/;
+const SCRIPT_DATE =
+  /\b(?:datePublished|(?:first_?)?publi(?:sh(?:ed)?|cation)_?(?:date|at|time))["']?: ?["']([^"']{8,40})["']/gi;
+const DAY_MS = 86_400_000;
 
 /** The first of: what is declared as published, a date near the headline, the URL's, one further down. */
 export function readPublished(
@@ -39,22 +46,51 @@ export function readPublished(
   const small = marks.filter(({ start, end }) => end - start <= MAX_DATE_LINE_CHARS);
   const isBelow = ({ start }: Span): boolean => start >= (headline?.start ?? 0);
   const below = (spans: Span[]): Span[] => spans.filter((span) => isBelow(span) && !isAside(span, headline));
-  return (
+  const inUrl = parse(dayInUrl(url));
+  const stated =
     parse(declared(graph, 'datePublished')) ??
     parse(metaValues(scan, PUBLISHED_META)) ??
+    parse([...scan.meta].flatMap(([name, values]) => (OTHER_PUBLISHED_META.test(name) ? values : []))) ??
     firstOf(around(itemProperties, headline, Infinity), read) ??
-    parse(declared(graph, 'dateCreated')) ??
-    firstOf(around(small, headline, NEAR_CHARS), read) ??
+    parse(declared(graph, 'dateCreated'));
+  // A move to another system stamps old posts with the day of the move, but leaves their addresses alone.
+  const isSuspect = stated && inUrl && Date.parse(stated) - Date.parse(inUrl) > 2 * DAY_MS;
+  if (stated && !isSuspect) return stated;
+  const marked = firstOf(around(small, headline, NEAR_CHARS), read);
+  if (stated) return marked?.slice(0, 10) === inUrl?.slice(0, 10) ? (marked ?? stated) : stated;
+  const labelled = lines.filter((line) => line.aside?.isMargin && PUBLISHED.test(piecesOf(scan, line).slice(0, 16)));
+  return (
+    marked ??
     parse(metaValues(scan, VAGUE_META)) ??
     firstOf(around(lines, headline, NEAR_CHARS), read) ??
-    parse(dayInUrl(url)) ??
+    inUrl ??
+    parse(dateInScripts(scan)) ??
+    firstOf(around(below(scan.lines), headline, 2 * NEAR_CHARS), (line) => dateline(scan, line, language)) ??
     firstOf(below(small), read) ??
     firstOf(
       below(lines).filter((line) => isDateLine(scan, line)),
       read,
     ) ??
+    firstOf(
+      around(
+        small.filter(({ hints }) => PUBLISHED_NAME.test(hints.names)),
+        headline,
+        Infinity,
+      ),
+      read,
+    ) ??
+    // Several such lines in a margin are a list of other articles.
+    (labelled.length === 1 ? firstOf(labelled, read) : undefined) ??
     null
   );
+}
+
+function dateline(scan: Scan, line: Span, language: string | null): string | undefined {
+  const text = collapseSpace(piecesOf(scan, line).slice(0, DATELINE_CHARS)).trim();
+  const [date] = findDates(text, language);
+  return date && DATELINE_PLACE.test(text.slice(0, date.index)) && /^ ?[).:/|–—-]/.test(text.slice(date.end))
+    ? date.time
+    : undefined;
 }
 
 function firstOf<T>(items: T[], read: (item: T) => string | undefined): string | undefined {
@@ -74,7 +110,7 @@ function machineValues({ element: { attribs } }: Mark): string[] {
 /** WordPress gives a post that was never changed one element that is both "published" and "updated". */
 function isChangeMark(scan: Scan, mark: Mark): boolean {
   const { names } = mark.hints;
-  if (/publish/.test(names)) return false;
+  if (/publish/.test(names) || mark.element.attribs.pubdate !== undefined) return false;
   const label = scan.text
     .slice(Math.max(0, mark.start - 25), mark.start)
     .split(/[\n\d]/)
@@ -100,7 +136,13 @@ function isDateLine(scan: Scan, line: Span): boolean {
   return line.end - line.start < 32 || PUBLISHED.test(piecesOf(scan, line));
 }
 
+/** From an app's state or its analytics. More than one such date means that other articles are listed there too. */
+function dateInScripts({ scripts }: Scan): string[] {
+  const dates = new Set(scripts.flatMap((script) => Array.from(script.matchAll(SCRIPT_DATE), ([, date = '']) => date)));
+  return dates.size === 1 ? [...dates] : [];
+}
+
 function dayInUrl(url: string): string[] {
   const match = URL_DAY.exec(URL.parse(url)?.pathname ?? '');
-  return match ? [`${match[1]}-${match[3]}-${match[4]}`] : [];
+  return match ? [`${match[1]}-${match[2] ?? match[4]}-${match[3] ?? match[5]}`] : [];
 }

@@ -1,11 +1,11 @@
 import type { Document, Element, ParentNode } from 'domhandler';
-import { BLOCKS, HEADINGS, isElement, isText, wordSet } from '../../html/elements.ts';
+import { BLOCKS, isElement, isText, wordSet } from '../../html/elements.ts';
 import { collapseSpace } from '../../strings.ts';
 import { type Hints, hintReader, type Role } from './hints.ts';
 
 /** Of each role. With `MAX_MARK_CHARS` it bounds the work that nested marks can cause. */
 const MAX_MARKS = 400;
-export const MAX_MARK_CHARS = 600;
+const MAX_MARK_CHARS = 600;
 const MAX_META_VALUES = 50;
 const MAX_META_CHARS = 2000;
 
@@ -14,7 +14,11 @@ export interface Span {
   start: number;
   end: number;
   /** The innermost sidebar, menu, comment or the like around it. */
-  aside: Span | undefined;
+  aside: Aside | undefined;
+}
+
+interface Aside extends Span {
+  isMargin: boolean;
 }
 
 export interface Mark extends Span {
@@ -32,6 +36,7 @@ export interface Scan {
   /** By lower-case `name`, `property` or `http-equiv`. */
   meta: Map<string, string[]>;
   jsonLd: string[];
+  scripts: string[];
   itemTypes: Set<string>;
   title?: string;
   base?: string;
@@ -43,7 +48,7 @@ const UNSEEN = wordSet('style template svg select textarea iframe noframes');
 /** Gathers in one pass all that the readers of single fields need. */
 export function scanPage(document: Document): Scan {
   const marks = { heading: [], author: [], date: [], image: [], trail: [], summary: [] };
-  const scan: Scan = { text: '', lines: [], marks, meta: new Map(), jsonLd: [], itemTypes: new Set() };
+  const scan: Scan = { text: '', lines: [], marks, meta: new Map(), jsonLd: [], scripts: [], itemTypes: new Set() };
   const hintsOf = hintReader();
   let line: Span | undefined;
 
@@ -55,29 +60,31 @@ export function scanPage(document: Document): Scan {
     line = undefined;
   }
 
-  function addText(data: string, aside: Span | undefined): void {
+  function addText(data: string, aside: Aside | undefined): void {
     if (!line && !/\S/.test(data)) return;
     if (line) scan.text += '\t';
     else line = { start: scan.text.length, end: 0, aside };
     scan.text += collapseSpace(data);
   }
 
-  function visit(parent: ParentNode, aside: Span | undefined, itemType: string): void {
+  function visit(parent: ParentNode, aside: Aside | undefined, itemType: string): void {
     for (const node of parent.children) {
       if (isText(node)) addText(node.data, aside);
       else if (isElement(node) && !UNSEEN.has(node.name) && !readDeclaration(scan, node)) enter(node, aside, itemType);
     }
   }
 
-  function enter(element: Element, outer: Span | undefined, itemType: string): void {
+  function enter(element: Element, outer: Aside | undefined, itemType: string): void {
     const isBlock = BLOCKS.has(element.name) || element.name === 'br';
     if (isBlock) endLine();
     const hints = hintsOf(element);
     const start = scan.text.length;
-    const aside = hints.isAside ? { start, end: start, aside: outer } : outer;
+    const aside = hints.aside
+      ? { start, end: start, aside: outer, isMargin: hints.aside === 'margin' && outer?.isMargin !== false }
+      : outer;
     const mark = { start, end: start, aside, element, hints, itemType };
     for (const role of hints.roles) {
-      if (scan.marks[role].length < MAX_MARKS || (HEADINGS.has(element.name) && isLateH1(scan, element))) {
+      if (scan.marks[role].length < MAX_MARKS || isLateH1(scan, element)) {
         scan.marks[role].push(mark);
       }
     }
@@ -103,7 +110,7 @@ function isLateH1({ marks }: Scan, { name }: Element): boolean {
 function readDeclaration(scan: Scan, { name, attribs, children }: Element): boolean {
   switch (name) {
     case 'script':
-      if (/ld\+json/i.test(attribs.type ?? '')) scan.jsonLd.push(children.find(isText)?.data ?? '');
+      (/ld\+json/i.test(attribs.type ?? '') ? scan.jsonLd : scan.scripts).push(children.find(isText)?.data ?? '');
       return true;
     case 'title':
       scan.title ??= children.find(isText)?.data.slice(0, MAX_META_CHARS);
@@ -140,24 +147,4 @@ export function piecesOf({ text }: Scan, { start, end }: Span): string {
 
 export function textOf(scan: Scan, span: Span): string {
   return collapseSpace(piecesOf(scan, span).replaceAll('\t', '')).trim();
-}
-
-/** A wrapper with a class such as `has-sidebar` holds the headline too, and so is no aside. */
-export function isAside({ aside }: Span, headline: Span | undefined): boolean {
-  return aside !== undefined && !(headline && aside.start <= headline.start && headline.end <= aside.end);
-}
-
-/** In characters of text. What stands above a headline belongs to it less often, and so counts as further away. */
-export function distance(span: Span, headline: Span | undefined): number {
-  if (!headline) return span.start;
-  return span.start >= headline.start
-    ? Math.max(0, span.start - headline.end)
-    : 4 * Math.max(0, headline.start - span.end);
-}
-
-/** The spans outside asides, nearest to the headline first. */
-export function around<T extends Span>(spans: T[], headline: Span | undefined, maxDistance: number): T[] {
-  return spans
-    .filter((span) => !isAside(span, headline) && distance(span, headline) <= maxDistance)
-    .sort((a, b) => distance(a, headline) - distance(b, headline));
 }
