@@ -3,7 +3,7 @@ import type { Document, Element, ParentNode } from 'domhandler';
 import { BLOCKS, HEADINGS, isElement, isText, tokensOf, wordSet } from '../html/elements.ts';
 import { signalReader } from '../html/signals.ts';
 import { MAX_LINKS } from '../links.ts';
-import { ADVERT_WORDS } from './vocabulary.ts';
+import { ADVERT_LABEL, ADVERT_WORDS } from './vocabulary.ts';
 
 const MAX_INSPECTED_NODES = 200;
 const UNSEEN = wordSet('script style template svg noscript select');
@@ -37,7 +37,7 @@ export function findAnchors(document: Document, resolve: (href: string) => strin
     const place = { zone, isHeading: isHeading || HEADINGS.has(element.name), isInContent: isInContent || isContent };
     // A wrapper that is only named like a menu or an advert, as `nav-open` is, cannot speak for the main content.
     if (signal === 'main') place.zone = 'content';
-    else if (zone === 'advert' || isAdvert(element)) place.zone = 'advert';
+    else if (zone === 'advert' || isAdvert(element) || isHeadedAsAdvert(element)) place.zone = 'advert';
     else if (signal === 'navigation' || signal === 'clutter' || (signal === 'footer' && !isInContent))
       place.zone = 'menu';
     else if (zone === 'content' && (signal === 'menu' || (signal === 'header' && !isInContent))) place.zone = 'header';
@@ -85,6 +85,12 @@ export function isAdvert({ name, attribs }: Element): boolean {
       return false;
     return words.some((word) => ADVERT_WORDS.has(word));
   });
+}
+
+function isHeadedAsAdvert({ name, attribs, children }: Element): boolean {
+  if (name !== 'section' && name !== 'aside' && name !== 'div') return false;
+  const first = children.find(isElement);
+  return ADVERT_LABEL.test(first && HEADINGS.has(first.name) ? textOf(first) : (attribs['aria-label'] ?? ''));
 }
 
 /** An element and the first of those within it, in document order. */

@@ -1,5 +1,6 @@
 /** Weighs each candidate by itself, and then against the others on its page. */
 import { type Candidate, HEADLINE_WORDS, isNumbered } from './candidates.ts';
+import { SENTENCE_WORDS } from './url-shape.ts';
 import { isServiceText } from './vocabulary.ts';
 
 /** No one sign is enough: it takes two good ones, such as a headline's length and a slug. */
@@ -21,7 +22,7 @@ export function chooseArticles(all: Candidate[]): Candidate[] {
 
   const scoreOnPage = (candidate: Candidate): number => {
     const { shape, titleWords, card } = candidate;
-    const hasDefence = card?.isArticle || (titleWords >= 6 && shape.slugWords >= 3);
+    const hasDefence = card?.isArticle || (titleWords >= SENTENCE_WORDS && shape.slugWords >= 3);
     const isRepeated = (headlined.get(shape.template) ?? 0) >= 2;
     // Where stories have dates, ids or slugs, a link that has none is most likely a section.
     const peers = isNumbered(shape) ? 0 : shape.slugWords >= 3 ? numbered : slugged;

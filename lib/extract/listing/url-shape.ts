@@ -20,6 +20,9 @@ const SCRIPT = /\.(?:php\d?|aspx?|jsp|cfm|cgi|do)$/i;
 const ID_PARAMETER =
   /^(?:id|p|no|nr|idx|idxno|seq|aid|nid|slug|(?:article|artikel|story|news|post|item|content|entry|doc)[_-]?(?:id|no|nr)?)$/i;
 
+/** No name of a section, tag or person is this long. */
+export const SENTENCE_WORDS = 6;
+
 export interface UrlShape {
   /** Decoded, in lower case, without an extension or a closing `index`. */
   segments: string[];

@@ -1,6 +1,6 @@
 /** The words by which sites in the major languages mark what is not an article. */
 import { wordSet } from '../html/elements.ts';
-import { type UrlShape, wordsOf } from './url-shape.ts';
+import { SENTENCE_WORDS, type UrlShape, wordsOf } from './url-shape.ts';
 
 const SERVICE = wordSet(`about contact contacts privacy cookie cookies terms tos legal imprint disclaimer copyright
   accessibility login logout signin signup sign log register registration account subscribe subscription subscriptions
@@ -32,13 +32,15 @@ const SERVICE_FOLDERS = wordSet(`about about-us legal help account login signin 
   careers policies terms search share sharer intent wp-admin cdn-cgi`);
 const ADVERT_FOLDERS = wordSet(`ad ads adclick advert adverts advertorial sponsored sponsored-content sponsor paid-post
   paid-content partner-content brandstudio anzeige publireportage patrocinado`);
+const NEWS_FOLDER = /\/(?:news|newsroom|press|blog|stories)[^/]*\/./i;
+const MAX_SEGMENTS = 20;
 const LIST_PARAMETER =
   /^(?:page|paged|pg|offset|start|seite|pagina|tag|cat|category|author|topic|section|s|q|query|sort|replytocom|page_id)$/i;
 const PAGINATION = /(?:^|\/)(?:page|comment-page|seite|pagina|página|strona|sayfa|index|list)[/_-]?\d{1,4}$/;
 const FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|gz|mp[34]|xml|rss|atom|json|css|js|ics|docx?|xlsx?|exe|apk)$/i;
 
 export const ADVERT_LABEL =
-  /^[\s[(【]*(?:(?:sponsored|paid|promoted|partner|branded)(?: (?:content|post|story|article|feature|link))?|(?:sponsored|paid for|paid content|presented|promoted) by .{1,40}|ad|advert|advertorial|advertisement(?: feature)?|anzeige|werbung|gesponsert|publicité|(?:contenu )?sponsorisé|publicidad|publicidade|(?:contenido |conteúdo )?patrocinado|pubblicità|(?:contenuto )?sponsorizzato|advertentie|gesponsord|reklama?|annons|реклама|広告|pr|广告|廣告|赞助|推广|광고|إعلان)[\s\])】:]*$/i;
+  /^[\s[(【]*(?:(?:sponsored|paid|promoted|partner|branded)(?: (?:content|stories|story|(?:post|article|feature|link)s?))?|(?:sponsored|paid for|paid content|presented|promoted) by .{1,40}|from our (?:partner|sponsor|advertiser)s?|ad|advert|advertorial|advertisement(?: feature)?|anzeige|werbung|gesponsert|publicité|(?:contenu )?sponsorisé|publicidad|publicidade|(?:contenido |conteúdo )?patrocinado|pubblicità|(?:contenuto )?sponsorizzato|advertentie|gesponsord|reklama?|annons|реклама|広告|pr|广告|廣告|赞助|推广|광고|إعلان)[\s\])】:]*$/i;
 /** A label within the headline itself. */
 export const ADVERT_HEADLINE =
   /[[(【](?:sponsored(?: \w+)?|anzeige|werbung|広告|广告|광고)[\])】]|^[[【](?:ad|pr)[\]】]|^(?:sponsored(?: \w+)?|advertisement|advertorial|anzeige|paid post)\s?[:|]/i;
@@ -54,12 +56,13 @@ export function isServiceText(text: string): boolean {
 /** A file, a list, an advert or a service page, whatever its link looks like. */
 export function isNeverArticle(url: URL, shape: UrlShape): boolean {
   const { segments, slugWords, isDated, isArchive, hasPathId, hasQueryId } = shape;
-  if (FILE.test(url.pathname) || PAGINATION.test(segments.join('/'))) return true;
+  if (segments.length > MAX_SEGMENTS || FILE.test(url.pathname) || PAGINATION.test(segments.join('/'))) return true;
   if (segments.slice(0, -1).some((segment) => ADVERT_FOLDERS.has(segment))) return true;
-  if (isDated) return false;
+  // `/people/` and `/legal/` are news desks too.
+  if (isDated || (slugWords >= SENTENCE_WORDS && !isServiceText(segments.at(-1) ?? ''))) return false;
   if (TAXONOMY.has(segments.at(-2) ?? '')) return true;
   if (hasPathId) return false;
-  if (segments.some((segment) => SERVICE_FOLDERS.has(segment)) && !segments.includes('news')) return true;
+  if (segments.some((segment) => SERVICE_FOLDERS.has(segment)) && !NEWS_FOLDER.test(url.pathname)) return true;
   if (hasQueryId) return false;
   if (isArchive || isServiceText(segments.at(-1) ?? '')) return true;
   if (slugWords >= 3) return false;

@@ -109,6 +109,7 @@ describe('a landing page', () => {
     ['a class', `<div class="card card--sponsored">${card(...advert)}</div>`],
     ['a label', card(...advert, '<span>Paid content</span>')],
     ['a label in German', `<div><small>Anzeige</small><h3>${link(...advert)}</h3></div>`],
+    ['its section', `<section><h2>From our partners</h2>${card(...advert)}</section>`],
     ['its headline', card(advert[0], `Sponsored: ${advert[1]}`)],
     ['its folder', card(`/sponsored${advert[0]}`, advert[1])],
   ])('leaves out an advert that is marked by %s', (_, html) => {
@@ -119,6 +120,11 @@ describe('a landing page', () => {
     const html = `<div class="has-ads"><div><div class="ad-slot">Advertisement</div>${row('/dam-holds-through-the-night', 'The dam holds through the night')}</div>
       ${card('/new-privacy-policy-angers-users', 'New privacy policy angers users')}${card('/ad-sales-fall-again', 'Ad sales fall again')}</div>`;
     expect(paths(html)).toHaveLength(3);
+  });
+
+  it('keeps stories in folders that are named like lists or service pages', () => {
+    const unusual = ['/people/singer-buys-the-old-canal-house', '/about/press/dam-holds-again'];
+    expect(paths(unusual.map((href) => card(href, 'A headline of some length')).join(''))).toEqual(unusual);
   });
 
   it('keeps cards whose addresses say nothing, among dated ones', () => {
