@@ -62,7 +62,8 @@ function scoreOf(scan: Scan, mark: Mark, claims: Set<string>[], site: Site): num
   // One or two words may as well be the name of a section.
   const agreement =
     Math.max(0, ...claims.map((claim) => similarity(words, claim))) * Math.min(1, 0.7 + 0.1 * words.size);
-  const rank = Math.max(RANKS.get(element.name) ?? -0.1, element.attribs.itemprop === 'headline' ? 0.45 : -1);
+  const isOnlyClaim = claims.length === 0 && element.attribs.itemprop === 'headline';
+  const rank = RANKS.get(isOnlyClaim ? 'h1' : element.name) ?? -0.1;
   const score = agreement + rank + (HEADLINE_NAME.test(hints.names) ? 0.15 : 0);
   if (score < MIN_SCORE || site.isNamed(text) || SITE_TITLE_NAME.test(hints.names) || linksHome(mark)) return 0;
   const isUnsupported = claims.length > 0 && agreement < 0.15 && words.size < 4;

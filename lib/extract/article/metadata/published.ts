@@ -8,7 +8,7 @@ const NEAR_CHARS = 700;
 const MAX_DATE_LINE_CHARS = 160;
 const MAX_DATE_LINES = 3000;
 
-const PUBLISHED_META = 'article:published_time datepublished citation_publication_date citation_date';
+const PUBLISHED_META = 'article:published_time datepublished citation_publication_date citation_date dc.date.issued';
 const OTHER_PUBLISHED_META =
   /pub(?:lish(?:ed)?|lication)?[-_]?(?:date|time|at)(?:time)?$|[.:_-](?:published|issued)$|^sailthru\.date$/;
 /** These hold the time of the last change about as often. */
