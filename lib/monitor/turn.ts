@@ -4,6 +4,7 @@ import type { Runtime } from '../jobs/runtime.ts';
 import { monitorSubject } from '../jobs/subjects.ts';
 import type { Turn } from '../jobs/turn.ts';
 import { timelinePartition } from '../store/articles.ts';
+import { MissingBlob } from '../store/blobs.ts';
 import { discoveriesPartition, writeSightings } from '../store/discoveries.ts';
 import { dropResults, listsFolder } from '../store/errands.ts';
 import { hasOpenMarker } from '../store/markers.ts';
@@ -64,7 +65,11 @@ async function step(runtime: Runtime, monitor: StoredMonitor): Promise<Step> {
   const { run } = state;
   if (run?.closedAt !== undefined) return endRun(runtime, monitor, run, run.closedAt);
   if (run) {
-    const next = await stepRun(runtime, monitor, run);
+    const next = await stepRun(runtime, monitor, run).catch((error: unknown) => {
+      // Another worker has ended this run and removed its list, or a file is lost. Trying again would mend neither.
+      if (error instanceof MissingBlob) return { ...run, closedAt: runtime.clock.now(), error: error.message };
+      throw error;
+    });
     return next === run ? { waitUntil: run.checkAt } : { run: next };
   }
   const [slot, now] = [nextSlot(monitor), runtime.clock.now()];

@@ -11,6 +11,8 @@ export interface SimulatedPage {
   fate?: 'edited' | 'removed';
   /** For a redirect, its target. */
   links: string[];
+  /** Served in place of a page of its links. */
+  text?: string;
 }
 
 export interface SimulatedHost {
