@@ -6,6 +6,7 @@ import { randomUUID } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { expect } from 'vitest';
 import { exported, jsonRows } from '../support/exports.ts';
+import { HEADLINE, publisher, story } from '../support/publisher.ts';
 import { receiver } from '../support/receiver.ts';
 import { html } from '../support/site.ts';
 import { crawlKnownWeb, serveKnownWeb } from './known-web.ts';
@@ -147,6 +148,28 @@ export const STEPS: Step[] = [
       const site = await stack.site({ '/': PAGE });
       const { bytes } = await exported(stack.api, (await stack.crawl(site.url)).id, { format: 'jsonl' });
       expect(jsonRows(bytes)).toMatchObject([{ title: 'Silk', text: 'Spiders spin silk.' }]);
+    },
+  ],
+  [
+    'watches a publisher, and finds its article',
+    async (stack) => {
+      const { api } = stack;
+      const site = await stack.site(publisher());
+      const url = `${site.url}/news`;
+      expect(await api.extract({ url, html: story() })).toMatchObject({ headline: HEADLINE });
+      const { id } = await api.createMonitor({ url, schedule: '1w', crawl_delay_ms: 0, labels: { topic: 'sea' } });
+      await stack.until(async () => (await api.getMonitor(id)).runs > 0);
+      expect((await api.importMonitors([{ url, labels: { topic: 'sea' } }])).items).toMatchObject([
+        { id, status: 'exists' },
+      ]);
+      expect((await api.listArticles({ monitor_id: id })).items).toMatchObject([{ headline: HEADLINE }]);
+      expect((await api.listDiscoveries({ monitor_id: id })).items[0]).toMatchObject({ labels: { topic: 'sea' } });
+      await stack.until(async () => (await api.listArticles({ q: 'catamaran' })).items.length === 1);
+      await api.updateMonitor(id, { paused: true });
+      await api.runMonitor(id);
+      await stack.until(async () => (await api.getMonitor(id)).runs > 1);
+      await api.deleteMonitor(id);
+      expect((await api.listMonitors()).items).toEqual([]);
     },
   ],
   [
