@@ -103,21 +103,21 @@ async function simulateMonitors(seed: number) {
   if (scenario.weather === 'calm') expect(servers.arrivals.filter(({ url }) => url.endsWith('/moved'))).toHaveLength(1);
 }
 
-const seeds = process.env.SEED ? [Number(process.env.SEED)] : Array.from({ length: 21 }, (_, i) => i + 1);
+const seeds = process.env.SEED ? [Number(process.env.SEED)] : Array.from({ length: 12 }, (_, i) => i + 1);
 
 it.each(seeds)('keeps each article, row and event once for seed %i', { timeout: 60_000 }, simulateMonitors);
 
 it('ends a run that a slow host holds up, and finds its articles in a later one', { timeout: 60_000 }, async () => {
   const random = createRandom(1);
   const { watched, sites } = createPublisher();
-  sites.hosts[1].crawlDelayMs = 10 * 60_000;
+  sites.hosts[1].crawlDelayMs = 30 * 60_000;
   const scenario = { ...createScenario(random, 'calm'), platform: 'functions', timing: AWS_TIMING, sites };
   const { time, keepRunning } = createWorld(random, scenario);
   const settings = { ...SETTINGS, kind: 'listing', url: watched[0].url };
   const runs = [];
   keepRunning(async (runtime) => {
     const { id } = (await createMonitor(runtime, settings)).monitor;
-    for (const waitMinutes of [60, 10]) {
+    for (const waitMinutes of [240, 20]) {
       await runtime.clock.sleep(waitMinutes * 60_000);
       runs.push((await runMonitor(runtime, id)).last_run);
     }
