@@ -7,7 +7,7 @@ import { SEPARATOR, type Site, withoutSite } from './site-name.ts';
 
 const MAX_HEADLINE_CHARS = 300;
 const MAX_CLAIMS = 8;
-const MIN_SCORE = 0.52;
+const MIN_SCORE = 0.55;
 const RANKS = new Map(Object.entries({ h1: 0.6, h2: 0.15, h3: 0.05 }));
 const MAX_PIECES = 100;
 const TITLE_META = 'og:title twitter:title dc.title dcterms.title citation_title parsely-title sailthru.title title';
@@ -67,7 +67,7 @@ function scoreOf(scan: Scan, mark: Mark, claims: Set<string>[], site: Site): num
   const score = agreement + rank + (HEADLINE_NAME.test(hints.names) ? 0.15 : 0);
   if (score < MIN_SCORE || site.isNamed(text) || SITE_TITLE_NAME.test(hints.names) || linksHome(mark)) return 0;
   const isUnsupported = claims.length > 0 && agreement < 0.15 && words.size < 4;
-  return score - (mark.aside ? 0.05 : 0) - (isUnsupported ? 0.3 : 0);
+  return score - (mark.aside && claims.length > 0 ? 0.1 : 0) - (isUnsupported ? 0.3 : 0);
 }
 
 function linksHome({ element }: Mark): boolean {

@@ -79,7 +79,7 @@ export function ofType({ topLevel }: Graph, type: RegExp): Thing[] {
 
 /** The things that a property names, with references followed. A bare text is a thing with that name. */
 export function thingsOf({ byId }: Graph, value: unknown): Thing[] {
-  const things = listOf(value).flatMap((item): Thing | Thing[] => {
+  const things = listOf(value).flatMap<Thing>((item) => {
     if (typeof item === 'string') return byId.get(item) ?? { name: item };
     if (!isThing(item)) return [];
     return item.name ? item : (byId.get(item['@id']) ?? item);
