@@ -31,7 +31,9 @@ const HONORIFIC = /^(?:(?:dr|prof|mag|dipl|ing|med|phil|rer|nat)\.[ -]?|dr |(?:a
 const LEGAL_SUFFIX = /(?: (?:GmbH|AG|KG|Inc|Ltd|LLC|e\. ?V|S\.A)\.?)+$/;
 const ROLE =
   /(?:^| |-)(?:editor(?:-[a-z-]+)?|attorney|professor|president|marketing|writer|correspondent|reporter|contributor|columnist|journalist|analyst|producer|director|manager|senior|chief|ceo|phd|ph\.d|\p{L}*redakteur(?:in)?|\p{L}*korrespondent(?:in)?|journalistin|journaliste|periodista)s?(?: |$)/iu;
-const TRAILING_ROLE = /(?<=\S \S+) (?:(?:staff|senior|contributing) )?(?:writer|reporter|correspondent|editor)$/i;
+const RANK =
+  /^(?:senior|junior|chief|contributing|guest|managing|associate|assistant|deputy|executive|freelance|special|the) /i;
+const TRAILING_ROLE = /(?<=\S \S*[^\s.]) (?:(?:staff|senior|contributing) )?(?:writer|reporter|correspondent|editor)$/i;
 const NOT_A_NAME =
   /^(?:by|von|par|por|authors?|autor(?:in|en|innen)?|auteur|unknown|unbekannt|anonymous|null|none|undefined|n\.? ?a\.?|co\.?|inc\.?|ltd\.?|llc|md|super user|home|share|teilen|follow|contact|kontakt|e-?mail|twitter|facebook|website|mehr|more)$|^(?:posted|published|updated|veröffentlicht|geschrieben|publié|publicado)|(?:^| )(?:posts|articles|beiträge|artikel|comments?|kommentare?|profile?|the author|den autor|die autorin|read more)(?: |$)|[{}<>%?!=:]|^[\da-f-]{20,}$/i;
 const ORGANISATION =
@@ -53,8 +55,8 @@ export function namesIn(byline: string): string[] {
     .map(tidy);
   // What follows a role is most often the employer.
   const isEmployer = (part: string, i: number): boolean =>
-    ROLE.test(listed[i - 1] ?? '') && (/\p{Lu}{3}/u.test(part) || !isFullName(part));
-  const parts = listed.filter((part, i) => isName(part) && !isEmployer(part, i));
+    isRole(listed, i - 1) && (/\p{Lu}{3}/u.test(part) || !isFullName(part));
+  const parts = listed.filter((part, i) => isName(part) && !isRole(listed, i) && !isEmployer(part, i));
   const [first = '', second = ''] = parts;
   if (parts.length === 2 && /^\p{Lu}\p{Ll}[^ ,]*, \p{Lu}\p{Ll}[^ ,]*(?: \p{Lu}\.)?$/u.test(list.trim()))
     return [`${second} ${first}`];
@@ -73,7 +75,15 @@ function tidy(part: string): string {
 
 function isName(text: string): boolean {
   const fits = text.length > 1 && text.length <= MAX_NAME_CHARS && text.split(' ').length <= MAX_NAME_WORDS;
-  return fits && /\p{L}/u.test(text) && !NOT_A_NAME.test(text) && !ROLE.test(text);
+  return fits && /\p{L}/u.test(text) && !NOT_A_NAME.test(text);
+}
+
+/** A role follows a name. With no plain name before it, or with an initial, it is somebody's surname. */
+function isRole(parts: string[], at: number): boolean {
+  const part = parts[at] ?? '';
+  if (!ROLE.test(part)) return false;
+  if (!isFullName(part) || RANK.test(part)) return true;
+  return !/(?:^| )\p{Lu}\. /u.test(part) && parts.slice(0, at).some((earlier) => !ROLE.test(earlier));
 }
 
 /** Written as a person's full name is: two to four words, capitalised but for particles. */

@@ -3,6 +3,10 @@ import { namesIn } from '../../../../lib/extract/article/metadata/names.ts';
 import { H1, jsonLd, meta, PROSE, read } from './read.ts';
 
 it.each([
+  ['J. Editor', ['J. Editor']],
+  ['By Mia Reporter and Tom Q. Writer', ['Mia Reporter', 'Tom Q. Writer']],
+  ['Mia Holt, Science Writer', ['Mia Holt']],
+  ['Senior Editor', []],
   ['By Ann Lee, Bo Chen and Cy Diaz', ['Ann Lee', 'Bo Chen', 'Cy Diaz']],
   ['Von Dr. Eva Roth und Jan von Berg, Berlin', ['Eva Roth', 'Jan von Berg']],
   ['Par Léa Petit et Luc Marin le 3 mars 2024', ['Léa Petit', 'Luc Marin']],
