@@ -17,6 +17,7 @@ const each = (parts, allowed) => Object.fromEntries(parts.map((part) => [part, a
 
 /** What each part may import besides itself and the shared files. */
 const MAY_IMPORT = {
+  'lib/index.ts': ['lib/api'],
   bin: ['lib/cli', 'lib/stack'],
   lambdas: [...BELOW_COMMANDS, 'lib/backend/aws', 'lib/backend/aws/invoke.ts'],
   'lib/cli': [...BELOW_COMMANDS, 'lib/backend/embedded'],

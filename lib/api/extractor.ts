@@ -1,4 +1,5 @@
 /** Extracts in a thread that starts on first use, so that a hostile page holds up no other route. */
+import { extname } from 'node:path';
 import { createThread } from '../crawl/reading/threads.ts';
 import type { PageSource } from '../extract/page.ts';
 import type { ArticleFields } from '../model.ts';
@@ -8,10 +9,7 @@ const EXTRACT_TIMEOUT_MS = 10_000;
 /** Each is held in memory, here and in the thread. */
 const MAX_WAITING_PAGES = 100;
 
-const WORKER_FILE = new URL(
-  import.meta.url.endsWith('.ts') ? './extract-worker.ts' : './extract-worker.mjs',
-  import.meta.url,
-);
+const WORKER_FILE = new URL(`./extract-worker${extname(import.meta.url)}`, import.meta.url);
 
 export type ArticleSource = { url: string; html: string } | PageSource;
 

@@ -1,15 +1,8 @@
 import { constants, cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
-import { buildSync } from 'esbuild';
-
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-
-/** CommonJS dependencies `require` Node's own modules, and an ES module has no `require`. */
-const DEFINE_REQUIRE =
-  "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);";
+import { ROOT, writeCode } from './bundle-code.ts';
 
 /**
  * One self-contained `NAME.mjs` for each entry (a path from the project's root). The AWS SDK is bundled too, so
@@ -17,20 +10,7 @@ const DEFINE_REQUIRE =
  */
 export function bundle(entries: Record<string, string>, folders: Record<string, string> = {}): Code {
   function tryBundle(outdir: string): boolean {
-    buildSync({
-      absWorkingDir: ROOT,
-      entryPoints: entries,
-      outdir,
-      outExtension: { '.js': '.mjs' },
-      bundle: true,
-      platform: 'node',
-      target: 'node24',
-      format: 'esm',
-      // The SDK's ES modules can be tree-shaken; its CommonJS build cannot.
-      mainFields: ['module', 'main'],
-      banner: { js: DEFINE_REQUIRE },
-      logLevel: 'error',
-    });
+    writeCode(entries, outdir);
     for (const [name, source] of Object.entries(folders)) {
       cpSync(source, join(outdir, name), { recursive: true, mode: constants.COPYFILE_FICLONE });
     }

@@ -1,5 +1,7 @@
 /** Reads pages in threads with limits on time and memory, so that a page which would hang or exhaust its reader costs only itself. */
+
 import { availableParallelism } from 'node:os';
+import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../errors.ts';
 import type { Reader, Reading, ReadRequest } from './reader.ts';
@@ -9,10 +11,7 @@ const READ_HEAP_MB = 512;
 const MAX_THREADS = 4;
 const CHECK_MS = 100;
 
-const WORKER_FILE = new URL(
-  import.meta.url.endsWith('.ts') ? './read-worker.ts' : './read-worker.mjs',
-  import.meta.url,
-);
+const WORKER_FILE = new URL(`./read-worker${extname(import.meta.url)}`, import.meta.url);
 
 export interface ThreadOptions {
   threads?: number;

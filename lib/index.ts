@@ -1,0 +1,7 @@
+/** `gossamer-crawler`: the client of the HTTP API. */
+export type { SearchResults } from './api/answers.ts';
+export * from './api/client.ts';
+export { ApiError } from './api/error.ts';
+export type { Connection } from './api/transport.ts';
+export { GossamerError } from './errors.ts';
+export type * from './model.ts';

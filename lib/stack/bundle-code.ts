@@ -1,0 +1,46 @@
+import { copyFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** The checkout, or the package's dist/. */
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const IS_PACKAGED = !import.meta.url.endsWith('.ts');
+
+/** CommonJS dependencies `require` Node's own modules, and an ES module has no `require`. */
+const DEFINE_REQUIRE =
+  "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);";
+
+/** Writes `NAME.mjs` for each entry: compiled now in a checkout, and in the package copied from what its build compiled. */
+export function writeCode(entries: Record<string, string>, outdir: string): void {
+  if (IS_PACKAGED) {
+    for (const [name, entry] of Object.entries(entries)) {
+      copyFileSync(join(ROOT, `${prebuiltName(entry)}.mjs`), join(outdir, `${name}.mjs`));
+    }
+  } else {
+    compile(entries, outdir);
+  }
+}
+
+export function prebuiltName(entry: string): string {
+  return `functions/${basename(entry, '.ts')}`;
+}
+
+export function compile(entries: Record<string, string>, outdir: string): void {
+  // Loaded late, since the package does not depend on it.
+  const { buildSync }: typeof import('esbuild') = createRequire(import.meta.url)('esbuild');
+  buildSync({
+    absWorkingDir: ROOT,
+    entryPoints: entries,
+    outdir,
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    platform: 'node',
+    target: 'node24',
+    format: 'esm',
+    // The SDK's ES modules can be tree-shaken; its CommonJS build cannot.
+    mainFields: ['module', 'main'],
+    banner: { js: DEFINE_REQUIRE },
+    logLevel: 'error',
+  });
+}
