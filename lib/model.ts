@@ -48,6 +48,7 @@ export interface Crawl extends Omit<CrawlSettings, 'headers' | 'webhook_secret'>
   status: CrawlStatus;
   run: number;
   created_at: string;
+  run_started_at: string;
   finished_at: string | null;
   /** When the schedule starts the next run. Null while one is under way. */
   next_run_at: string | null;
@@ -261,3 +262,19 @@ export interface Discovery {
   labels: Record<string, string>;
   discovered_at: string;
 }
+
+export const KEY_SCOPES = ['read', 'search'] as const;
+export type KeyScope = (typeof KEY_SCOPES)[number];
+
+export interface ApiKey {
+  id: string;
+  name: string | null;
+  scope: KeyScope;
+  crawl_ids: string[];
+  origins: string[];
+  /** Requests a minute. */
+  rate_limit: number | null;
+  created_at: string;
+}
+
+export type NewApiKey = Pick<ApiKey, 'scope' | 'crawl_ids'> & Partial<Pick<ApiKey, 'name' | 'origins' | 'rate_limit'>>;

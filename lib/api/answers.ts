@@ -33,6 +33,7 @@ export const CrawlSchema = z
     status: z.enum(CRAWL_STATUSES).describe('`completed`: nothing is queued, and every indexed page can be found.'),
     run: z.int(),
     created_at: time,
+    run_started_at: time.describe('When the latest run began.'),
     finished_at: time.nullable(),
     next_run_at: time.nullable().describe('When the schedule starts the next run. Null while one is under way.'),
     settling: z.boolean().describe('A change of settings is still being applied to the stored pages.'),
@@ -117,10 +118,12 @@ export function json<T extends z.ZodType>(schema: T, description: string): JsonC
 const FAILURES = {
   400: 'The request is wrong. The message names the field and the mend.',
   401: 'The key is missing or wrong.',
+  403: 'The key has no right to this route or crawl, or the Origin is refused.',
   404: 'There is no such crawl, page, version, monitor, article or job.',
   409: 'The name is taken, the Idempotency-Key was used with other settings, or the crawl is in no state for this.',
   413: 'The body is too large.',
   415: 'The body is not sent as application/json.',
+  429: 'The search key is over its rate limit. Retry-After gives the seconds to wait.',
   503: 'A service that Gossamer needs does not answer. Try again.',
   507: 'The disk is full or cannot be written.',
 };
@@ -128,6 +131,8 @@ const FAILURES = {
 export function failures<S extends keyof typeof FAILURES>(
   ...statuses: S[]
 ): Record<S, JsonContent<typeof ErrorSchema>> {
-  const entries = statuses.map((status) => [status, json(ErrorSchema, FAILURES[status])]);
+  // Whatever asks for a key may find that it has too few rights.
+  const all = statuses.flatMap((status) => (status === 401 ? ([401, 403] as const) : [status]));
+  const entries = all.map((status) => [status, json(ErrorSchema, FAILURES[status])]);
   return Object.fromEntries(entries);
 }

@@ -58,9 +58,9 @@ export function secretLines({ webhook_secret: secret }: Pick<CrawlWithSecret, 'w
 }
 
 export function summaryOf(crawl: Crawl, moreRows: string[][] = []): string[] {
-  const { finished_at: finishedAt, created_at: createdAt } = crawl;
-  const firstTook = finishedAt ? ` in ${durationOf(Date.parse(finishedAt) - Date.parse(createdAt))}` : '';
-  const took = crawl.run === 1 ? firstTook : ` (run ${crawl.run})`;
+  const { finished_at: finishedAt, run_started_at: startedAt } = crawl;
+  const took = finishedAt ? ` in ${durationOf(Date.parse(finishedAt) - Date.parse(startedAt))}` : '';
+  const run = crawl.run === 1 ? '' : ` (run ${crawl.run})`;
   const reasons = Object.entries(crawl.reasons)
     .filter(([, pages]) => pages > 0)
     .sort(([, a], [, b]) => b - a)
@@ -74,7 +74,7 @@ export function summaryOf(crawl: Crawl, moreRows: string[][] = []): string[] {
     ...moreRows,
   ];
   const title = crawl.name ? `${crawl.name} (${crawl.id})` : crawl.id;
-  return [oneLine(`Crawl ${title}: ${crawl.status}${took}`), ...columns(rows, '  ')];
+  return [oneLine(`Crawl ${title}: ${crawl.status}${run}${took}`), ...columns(rows, '  ')];
 }
 
 export function allPausedLine(options: CommonOptions): string {

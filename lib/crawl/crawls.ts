@@ -26,6 +26,7 @@ export async function viewCrawl({ backend }: Runtime, crawl: CrawlRecord): Promi
     status: crawl.status,
     run: crawl.run,
     created_at: new Date(crawl.createdAt).toISOString(),
+    run_started_at: new Date(crawl.runStartedAt).toISOString(),
     finished_at: isoTime(crawl.finishedAt),
     next_run_at: isoTime(scheduledAt(crawl, stored)),
     settling: crawl.finishedAt !== undefined && !isSettled(crawl),
@@ -40,10 +41,20 @@ export async function getCrawl(runtime: Runtime, ref: string): Promise<Crawl> {
   return viewCrawl(runtime, await findCrawl(runtime.backend.table, ref));
 }
 
-async function* walkCrawls(runtime: Runtime, start: string | undefined, step: number): AsyncGenerator<Crawl> {
+function newestOf(ids: string[], limit: number, after: string | undefined): string[] {
+  const older = ids.filter((id) => after === undefined || id < after);
+  return older.sort().reverse().slice(0, limit);
+}
+
+async function* walkCrawls(
+  runtime: Runtime,
+  start: string | undefined,
+  step: number,
+  onlyIds?: string[],
+): AsyncGenerator<Crawl> {
   const { table } = runtime.backend;
   for (let after = start; ; ) {
-    const ids = await listCrawlIds(table, step, after);
+    const ids = onlyIds ? newestOf(onlyIds, step, after) : await listCrawlIds(table, step, after);
     const crawls = (await readCrawls(table, ids)).filter((crawl) => crawl !== undefined);
     yield* await Promise.all(crawls.map((crawl) => viewCrawl(runtime, crawl)));
     if (ids.length < step) return;
@@ -52,11 +63,14 @@ async function* walkCrawls(runtime: Runtime, start: string | undefined, step: nu
 }
 
 /** Newest first. */
-export async function listCrawls(runtime: Runtime, options: { limit: number; cursor?: string }): Promise<List<Crawl>> {
+export async function listCrawls(
+  runtime: Runtime,
+  options: { limit: number; cursor?: string; onlyIds?: string[] },
+): Promise<List<Crawl>> {
   const items: Crawl[] = [];
   let characters = 0;
   const step = Math.min(CRAWLS_AT_ONCE, options.limit + 1);
-  for await (const crawl of walkCrawls(runtime, decodeCursor(options.cursor, CRAWL_ID), step)) {
+  for await (const crawl of walkCrawls(runtime, decodeCursor(options.cursor, CRAWL_ID), step, options.onlyIds)) {
     characters += JSON.stringify(crawl).length;
     const last = items.at(-1);
     if (last && (items.length === options.limit || characters > MAX_LIST_CHARACTERS)) {
