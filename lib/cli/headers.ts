@@ -1,9 +1,9 @@
 /** `--header`. A refusal never quotes what was typed, which holds a secret. The API checks names and values. */
-import { createReadStream } from 'node:fs';
 import { MAX_HEADER_BYTES, MAX_HEADER_ORIGINS } from '../api/limits.ts';
 import type { CrawlSettings } from '../model.ts';
 import { originOf, tryParseSeed } from '../web/origin.ts';
 import { usageError } from './options.ts';
+import { readTextFile } from './spreadsheet-file.ts';
 
 const MAX_FILE_BYTES = MAX_HEADER_ORIGINS * MAX_HEADER_BYTES;
 const LINE = /^(?:(https?:\/\/\S+)\s+)?([^\s:]+):(?!\/\/)\s*(\S.*)$/is;
@@ -27,22 +27,8 @@ export async function headersFrom(flags: string[], seeds: string[]): Promise<Cra
 }
 
 async function readLines(path: string): Promise<string[]> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_FILE_BYTES) break;
-    }
-  } catch (error) {
-    throw usageError(`--header @${path} cannot be read (${Object(error).code}): name a file with one header a line`);
-  }
-  if (size > MAX_FILE_BYTES) throw usageError(`--header @${path} is over the limit of ${MAX_FILE_BYTES} bytes`);
-  const bytes = Buffer.concat(chunks);
-  // Windows PowerShell's `>` writes UTF-16.
-  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
-  const lines = text.split(/[\r\n]+/).filter((line) => !/^\s*(?:#|$)/.test(line));
+  const text = await readTextFile(path, `--header @${path}`, MAX_FILE_BYTES);
+  const lines = text.split('\n').filter((line) => !/^\s*(?:#|$)/.test(line));
   if (lines.length === 0) throw usageError(`--header @${path} holds no header: write one a line, as "Name: value"`);
   return lines;
 }

@@ -2,7 +2,7 @@ import { type Paging, walk } from '../api/client.ts';
 import { LIST_LIMIT } from '../api/limits.ts';
 import type { List } from '../model.ts';
 import { type CommonOptions, usageError } from './options.ts';
-import { columns, note, print, toJson, write } from './terminal.ts';
+import { note, print, table, toJson, write } from './terminal.ts';
 
 interface Listing<T> {
   read(paging: Paging): Promise<List<T>>;
@@ -24,7 +24,12 @@ export async function printList<T>(options: CommonOptions & Paging, listing: Lis
     next = next_cursor;
     if (items.length === 0) continue;
     if (json) await write((printed === 0 ? '{"items":[' : ',') + items.map(toJson).join(','));
-    else await print(...columns([listing.header, ...items.map(listing.rowOf)]).slice(printed === 0 ? 0 : 1));
+    else
+      await print(
+        ...table([listing.header, ...items.map(listing.rowOf)])
+          .slice(printed === 0 ? 0 : 1)
+          .flat(),
+      );
     printed += items.length;
     if (printed >= limit) break;
   }

@@ -13,9 +13,19 @@ export function addMonitoring(program: Command): void {
     .description("print a page's article: headline, authors, date, text and more")
     .argument('<url|file>', 'a page to fetch, or a saved one; - is stdin')
     .option('--url <url>', 'where the file came from, for its relative links')
+    .addHelpText(
+      'after',
+      examples(
+        'extract https://example.com/news/story --json',
+        'extract saved.html --url https://example.com/news/story',
+      ),
+    )
     .action(lazily(async () => (await import('./commands/extract.ts')).extract));
   addMonitorCommands(
-    program.command('monitor').description('watch publishers for articles: add, import, list, run, remove'),
+    program
+      .command('monitor')
+      .description('watch publishers for articles: add, import, list, run, remove')
+      .addHelpText('after', examples('monitor add https://example.com/feed.xml', 'monitor list')),
   );
   limited(program.command('articles'), 'all')
     .description('list or export the articles that monitors found, newest first')
@@ -55,18 +65,22 @@ function addMonitorCommands(monitor: Command): void {
     .command('import')
     .description('add the monitors of a CSV or JSON file that are not there yet')
     .argument('<file>', 'a url column, any settings by name, and other columns as labels; - is stdin')
+    .addHelpText('after', examples('monitor import publishers.csv'))
     .action(lazily(async () => (await import('./commands/monitor-import.ts')).importMonitors));
   limited(monitor.command('list'), 'all')
     .description('list monitors and their last runs')
+    .addHelpText('after', examples('monitor list'))
     .action(lazily(async () => (await import('./commands/monitor.ts')).list));
   monitor
     .command('run')
     .description('run now, and print what was found')
     .argument('[id]', `${MONITOR_ARGUMENT} (default: all that are not paused)`)
+    .addHelpText('after', examples('monitor run', 'monitor run https://example.com/science'))
     .action(lazily(async () => (await import('./commands/monitor.ts')).run));
   monitor
     .command('remove')
     .description('delete a monitor; its articles stay')
     .argument('<id>', MONITOR_ARGUMENT)
+    .addHelpText('after', examples('monitor remove https://example.com/science'))
     .action(lazily(async () => (await import('./commands/monitor.ts')).remove));
 }

@@ -1,5 +1,6 @@
 import { type Client, createClient } from '../api/client.ts';
 import { ApiError } from '../api/error.ts';
+import { closestName } from '../api/suggest.ts';
 import { GossamerError } from '../errors.ts';
 import type { Crawl } from '../model.ts';
 import { allPausedLine } from './describe.ts';
@@ -22,6 +23,8 @@ export interface Session {
 const SPELLINGS: Record<string, string> = {
   crawl_delay_ms: '--delay-ms',
   crawl_id: '--crawl',
+  crawl_ids: '--crawl',
+  origins: '--origin',
   headers: '--header',
   ignore_selectors: '--ignore-selector',
   q: 'The query',
@@ -29,6 +32,9 @@ const SPELLINGS: Record<string, string> = {
 const ARGUMENTS = /^(?:seed_urls\[\d+\]|url): /;
 const LEADING_FIELD =
   /^(?!id\b|url\b|seed_urls\b)([a-z_]+)(?:\[\d+\])?(?=: | is required| is not a CSS | leaves out | must )/;
+const NO_SUCH_CRAWL = /No crawl has the id or name "(.*)"\./;
+/** How many of the latest crawls a mistyped name is compared with. */
+const MAX_CRAWLS_COMPARED = 100;
 
 export async function withSession(
   options: CommonOptions,
@@ -36,15 +42,31 @@ export async function withSession(
   { create = false } = {},
 ): Promise<void> {
   const baseUrl = apiUrlOf(options);
+  const run = (session: Session): Promise<void> =>
+    use(session).catch(async (error) => {
+      throw await withSuggestion(session, error);
+    });
   try {
-    if (baseUrl) return await use({ options, place: baseUrl, client: remoteClient(baseUrl) });
+    if (baseUrl) return await run({ options, place: baseUrl, client: remoteClient(baseUrl) });
     const { withFolder } = await import('./folder.ts');
     await withFolder(options, { create, log: requestLog }, (folder) =>
-      use({ options, place: folder.path, client: folder.client, folder }),
+      run({ options, place: folder.path, client: folder.client, folder }),
     );
   } catch (error) {
     throw error instanceof ApiError ? new ApiError(error.status, error.code, inFlags(error)) : error;
   }
+}
+
+async function withSuggestion({ client, options }: Session, error: unknown): Promise<unknown> {
+  if (!(error instanceof ApiError)) return error;
+  const [said, typed] = NO_SUCH_CRAWL.exec(error.message) ?? [];
+  if (!typed) return error;
+  // The key may be one that cannot list crawls.
+  const { items } = await client.listCrawls({ limit: MAX_CRAWLS_COMPARED }).catch(() => ({ items: [] }));
+  const refs = [...items.flatMap(({ name }) => name ?? []), ...items.map(({ id }) => id)];
+  const meant = closestName(typed, refs);
+  const advice = meant ? `Did you mean ${meant}?` : `To see them all: ${commandLine(options, 'list')}`;
+  return new ApiError(error.status, error.code, `${said} ${advice}`);
 }
 
 function remoteClient(baseUrl: string): Client {

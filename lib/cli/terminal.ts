@@ -1,8 +1,9 @@
 import { styleText } from 'node:util';
 import { GossamerError } from '../errors.ts';
+import { factLines, tableLines } from './layout.ts';
 
 /** What a terminal would obey rather than show: control characters, and the marks that reorder text around them. */
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNSAFE = /[\p{Cc}\u2028\u2029\p{Bidi_Control}]/gu;
 
 /** Of the same length as the text, so that highlights still fit. */
 export function oneLine(text: string): string {
@@ -28,15 +29,22 @@ export function count(number: number, noun?: string): string {
   return noun ? `${digits} ${noun}${number === 1 ? '' : 's'}` : digits;
 }
 
-/** Lines with every column but the last padded to one width. */
-export function columns(rows: string[][], indent = ''): string[] {
-  const widths: number[] = [];
-  for (const row of rows) {
-    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
-  }
-  return rows.map((row) =>
-    (indent + row.map((cell, at) => oneLine(cell).padEnd(widths[at] ?? 0)).join('  ')).trimEnd(),
-  );
+/** A pipe or a file has no width, so that a row stays one line for `grep`. */
+export function widthOf(stream: NodeJS.WriteStream = process.stdout): number {
+  return (stream.isTTY && stream.columns) || Number.POSITIVE_INFINITY;
+}
+
+const cleaned = (rows: string[][]): string[][] => rows.map((row) => row.map(oneLine));
+
+/** The lines of each row of a table that fits the terminal. */
+export function table(rows: string[][], indent = ''): string[][] {
+  return tableLines(cleaned(rows), widthOf(), indent);
+}
+
+/** Lines that fit the terminal: rows of two cells as labels and values, and longer ones as a table. */
+export function columns(rows: string[][], indent = '', stream?: NodeJS.WriteStream): string[] {
+  if (rows.some((row) => row.length > 2)) return table(rows, indent).flat();
+  return factLines(cleaned(rows), widthOf(stream), indent);
 }
 
 /** To stdout. It waits for a slow reader, so a long list is never held in memory. */

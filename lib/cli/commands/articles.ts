@@ -6,7 +6,7 @@ import type { Article, List } from '../../model.ts';
 import { printList } from '../listing.ts';
 import { type CommonOptions, usageError } from '../options.ts';
 import { withSession } from '../session.ts';
-import { count, print, toJson, write } from '../terminal.ts';
+import { count, manyLines, print, toJson, write } from '../terminal.ts';
 import { findMonitor } from './monitor.ts';
 
 interface ArticleOptions extends CommonOptions, Paging {
@@ -59,7 +59,7 @@ async function exportArticles(options: ArticleOptions, read: Read): Promise<void
     }
   }
   if (out === undefined || out === '-') {
-    for await (const chunk of chunks()) await write(chunk);
+    for await (const chunk of chunks()) await write(process.stdout.isTTY ? manyLines(chunk.toString()) : chunk);
     return;
   }
   const destination = await destinationOf(out, format);

@@ -17,7 +17,7 @@ export async function crawl(options: SettingOptions & { detach?: boolean }, urls
     const started = await session.client.createCrawl(settings);
     const stop = stopSignal();
     const rows = [['id', started.id], ...settingRows(started), [session.folder ? 'folder' : 'api', session.place]];
-    note(`Crawling ${seedsOf(started)}`, ...columns(rows, '  '), ...secretLines(started));
+    note(`Crawling ${seedsOf(started)}`, ...columns(rows, '  ', process.stderr), ...secretLines(started));
     await (options.detach ? detach(session, started) : follow(session, started, stop));
   };
   await withSession(options, start, { create: true });

@@ -10,6 +10,7 @@ import { refuseToRuinCrawls } from '../unfinished.ts';
 interface WorkerOptions extends CommonOptions {
   metricsPort?: number;
   host?: string;
+  serverName?: string[];
 }
 
 export async function worker(options: WorkerOptions): Promise<void> {
@@ -33,7 +34,12 @@ export async function worker(options: WorkerOptions): Promise<void> {
 
 function metricsAddressOf({ metricsPort, host }: WorkerOptions): Address | undefined {
   if (metricsPort !== undefined) {
-    return checkedAddress({ host: host ?? '127.0.0.1', port: metricsPort, portFlag: '--metrics-port' });
+    return checkedAddress({
+      host: host ?? '127.0.0.1',
+      port: metricsPort,
+      portFlag: '--metrics-port',
+      names: options.serverName,
+    });
   }
   if (host !== undefined) throw usageError('--host needs --metrics-port: a worker listens for nothing else');
   return undefined;
