@@ -2,8 +2,8 @@
 import { MAX_HEADER_BYTES, MAX_HEADER_ORIGINS } from '../api/limits.ts';
 import type { CrawlSettings } from '../model.ts';
 import { originOf, tryParseSeed } from '../web/origin.ts';
+import { readTextFile } from './files/text-file.ts';
 import { usageError } from './options.ts';
-import { readTextFile } from './spreadsheet-file.ts';
 
 const MAX_FILE_BYTES = MAX_HEADER_ORIGINS * MAX_HEADER_BYTES;
 const LINE = /^(?:(https?:\/\/\S+)\s+)?([^\s:]+):(?!\/\/)\s*(\S.*)$/is;

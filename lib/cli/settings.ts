@@ -1,10 +1,10 @@
 /** From the flags of `crawl` and `update` to a crawl's settings. */
 import { MAX_SEEDS } from '../api/limits.ts';
 import type { CrawlSettings } from '../model.ts';
+import { readSeeds } from './files/seeds.ts';
 import { headersFrom } from './headers.ts';
 import { commandLine } from './invocation.ts';
 import { type CommonOptions, usageError } from './options.ts';
-import { readSeeds } from './seeds.ts';
 import { count } from './terminal.ts';
 
 /** The API checks the values. */

@@ -8,10 +8,10 @@ import type { ArticleFields } from '../../model.ts';
 import { parseSeed } from '../../web/url.ts';
 import { allPausedLine } from '../describe.ts';
 import { fetchPage, type HostCheck } from '../fetch-page.ts';
+import { looksLikeUrl } from '../files/spreadsheet.ts';
+import { readTextFile } from '../files/text-file.ts';
 import { apiUrlOf, type CommonOptions, operatorOf, usageError } from '../options.ts';
 import { withSession } from '../session.ts';
-import { looksLikeUrl } from '../spreadsheet.ts';
-import { readTextFile } from '../spreadsheet-file.ts';
 import { columns, manyLines, note, print, styled, toJson } from '../terminal.ts';
 
 /** A host that the operator has blocked or slowed, and `pause --all`, hold here too. */

@@ -1,7 +1,7 @@
 import { MAX_IMPORTED_MONITORS, MAX_REQUEST_BYTES } from '../../api/limits.ts';
 import type { Imported } from '../../api/monitor-answers.ts';
-import { readMonitorFile } from '../monitor-file.ts';
-import type { Entry } from '../monitor-json.ts';
+import { readMonitorFile } from '../files/monitor-file.ts';
+import type { Entry } from '../files/monitor-json.ts';
 import { noteSchedules } from '../monitor-runs.ts';
 import { type CommonOptions, usageError } from '../options.ts';
 import { type Session, withSession } from '../session.ts';

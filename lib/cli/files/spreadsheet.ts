@@ -1,8 +1,8 @@
 /** A list or table of URLs, as people save it. */
-import { MAX_REQUEST_BYTES } from '../api/limits.ts';
-import { usageError } from './options.ts';
-import { readTextFile } from './spreadsheet-file.ts';
+import { MAX_REQUEST_BYTES } from '../../api/limits.ts';
+import { usageError } from '../options.ts';
 import { type Row, splitRows } from './spreadsheet-rows.ts';
+import { readTextFile } from './text-file.ts';
 
 const SEPARATORS = ['\t', ',', ';', '|', ' '];
 const SAMPLED_ROWS = 200;

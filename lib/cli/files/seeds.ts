@@ -1,9 +1,9 @@
-import { messageOf } from '../errors.ts';
-import { parseSeed } from '../web/url.ts';
-import { usageError } from './options.ts';
+import { messageOf } from '../../errors.ts';
+import { parseSeed } from '../../web/url.ts';
+import { usageError } from '../options.ts';
+import { count, note } from '../terminal.ts';
 import { looksLikeUrl, readSpreadsheet, type Spreadsheet } from './spreadsheet.ts';
 import type { Row } from './spreadsheet-rows.ts';
-import { count, note } from './terminal.ts';
 
 const MAX_SHOWN_LENGTH = 60;
 

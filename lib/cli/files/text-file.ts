@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { messageOf } from '../errors.ts';
-import { decodeText } from '../extract/encoding.ts';
-import { usageError } from './options.ts';
-import { count } from './terminal.ts';
+import { messageOf } from '../../errors.ts';
+import { decodeText } from '../../extract/encoding.ts';
+import { usageError } from '../options.ts';
+import { count } from '../terminal.ts';
 
 const FILE_TROUBLES: Record<string, string> = {
   ENOENT: 'there is no such file',

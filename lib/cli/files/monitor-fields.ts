@@ -1,6 +1,6 @@
 /** From a row's names and values, as people write them, to a monitor as the API takes it. The API checks the values. */
-import { MonitorSchema } from '../api/monitor-answers.ts';
-import { MonitorSettingsSchema } from '../api/monitor-settings.ts';
+import { MonitorSchema } from '../../api/monitor-answers.ts';
+import { MonitorSettingsSchema } from '../../api/monitor-settings.ts';
 import { seedOf } from './seeds.ts';
 import { isUrlHeading } from './spreadsheet.ts';
 

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { readMonitorFile } from '../../lib/cli/monitor-file.ts';
-import { scratchFolder } from '../support/processes.ts';
+import { readMonitorFile } from '../../../lib/cli/files/monitor-file.ts';
+import { scratchFolder } from '../../support/processes.ts';
 
 async function read(text) {
   const file = join(scratchFolder(), 'monitors.csv');

@@ -2,7 +2,7 @@
  * The entries of a JSON file of monitors: a list, an object that holds one, or one value a line. Each is parsed by
  * itself, so that it has a line, and so that a mistake in one costs no other.
  */
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../errors.ts';
 
 export type Entry = { line: number; value: unknown } | { line: number; error: string };
 

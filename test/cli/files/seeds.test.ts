@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { MAX_REQUEST_BYTES } from '../../lib/api/limits.ts';
-import { readSeeds } from '../../lib/cli/seeds.ts';
-import { splitRows } from '../../lib/cli/spreadsheet-rows.ts';
-import { scratchFolder } from '../support/processes.ts';
+import { MAX_REQUEST_BYTES } from '../../../lib/api/limits.ts';
+import { readSeeds } from '../../../lib/cli/files/seeds.ts';
+import { splitRows } from '../../../lib/cli/files/spreadsheet-rows.ts';
+import { scratchFolder } from '../../support/processes.ts';
 
 const A = 'https://a.example/';
 const B = 'https://b.example/docs';

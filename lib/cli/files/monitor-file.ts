@@ -1,10 +1,10 @@
-import { MAX_REQUEST_BYTES } from '../api/limits.ts';
-import { messageOf } from '../errors.ts';
+import { MAX_REQUEST_BYTES } from '../../api/limits.ts';
+import { messageOf } from '../../errors.ts';
 import { monitorOf } from './monitor-fields.ts';
 import { type Entry, jsonEntries } from './monitor-json.ts';
 import { looksLikeUrl, parseSpreadsheet, type Spreadsheet } from './spreadsheet.ts';
-import { readTextFile } from './spreadsheet-file.ts';
 import type { Row } from './spreadsheet-rows.ts';
+import { readTextFile } from './text-file.ts';
 
 function tableEntry({ line, cells }: Row, { header, urlColumn }: Spreadsheet): Entry {
   // One cell above several columns is a title.
