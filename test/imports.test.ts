@@ -21,8 +21,10 @@ const MAY_IMPORT = {
   bin: ['lib/cli', 'lib/stack'],
   lambdas: [...BELOW_COMMANDS, 'lib/backend/aws', 'lib/backend/aws/invoke.ts'],
   'lib/cli': [...BELOW_COMMANDS, 'lib/backend/embedded'],
-  'lib/api': BELOW_COMMANDS,
+  'lib/api': [...BELOW_COMMANDS, 'lib/console'],
+  ...each(['lib/console', 'lib/console/app'], []),
   'lib/stack': [
+    'lib/console',
     'lib/jobs',
     'lib/store/warehouse.ts',
     'lib/warehouse/schema.ts',
@@ -78,7 +80,9 @@ function breaches(file, source) {
 }
 
 test('imports point one way, and the AWS SDK and the CDK stay in their places', () => {
-  const files = globSync('{bin,lambdas,lib}/**/*.{ts,mjs}', { cwd: ROOT }).map((file) => file.replaceAll('\\', '/'));
+  const files = globSync('{bin,lambdas,lib}/**/*.{ts,tsx,mjs}', { cwd: ROOT }).map((file) =>
+    file.replaceAll('\\', '/'),
+  );
   expect(files).toContain('lib/api/app.ts');
   expect(files.flatMap((file) => breaches(file, readFileSync(ROOT + file, 'utf8')))).toEqual([]);
 });

@@ -3,12 +3,14 @@ import { bodyLimit } from 'hono/body-limit';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Runtime } from '../jobs/runtime.ts';
 import type { OperatorSettings } from '../operator.ts';
-import { requireKey } from './auth.ts';
+import type { KeyRecord } from '../store/api-keys.ts';
+import { guardRoutes } from './auth.ts';
 import { ApiError } from './error.ts';
 import { answerFailures, errorResponse } from './failures.ts';
 import { refusalOf } from './fields.ts';
 import { MAX_REQUEST_BYTES } from './limits.ts';
 import { addArticleRoutes } from './routes/articles.ts';
+import { addConsoleRoutes } from './routes/console.ts';
 import { addCrawlRoutes } from './routes/crawls.ts';
 import { addDeleteRoute } from './routes/delete.ts';
 import { addEventRoutes } from './routes/events.ts';
@@ -18,6 +20,7 @@ import { addExtractRoute } from './routes/extract.ts';
 import { addHealthRoutes } from './routes/health.ts';
 import { addHistoryRoutes } from './routes/history.ts';
 import { addHostRoutes } from './routes/hosts.ts';
+import { addKeyRoutes } from './routes/keys.ts';
 import { addMendingRoutes } from './routes/mending.ts';
 import { addMonitorImportRoute } from './routes/monitor-import.ts';
 import { addMonitorRoutes } from './routes/monitors.ts';
@@ -42,7 +45,18 @@ interface Bindings {
   endStreams?: AbortSignal;
 }
 
-export type App = OpenAPIHono<{ Bindings: Bindings }>;
+/** What the guards learn about a request. */
+interface Variables {
+  /** Absent for the main key. */
+  limitedKey?: KeyRecord;
+  /** A rule has opened the route to that key. */
+  isOpened?: boolean;
+  /** For a search from another origin: throws unless the key names it. */
+  checkOrigin?: (key: KeyRecord | undefined) => void;
+}
+
+export type AppEnv = { Bindings: Bindings; Variables: Variables };
+export type App = OpenAPIHono<AppEnv>;
 
 export function createApp({ runtime, operator, apiKey }: AppParts): App {
   const app: App = new OpenAPIHono({
@@ -55,10 +69,12 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
     await next();
     // Answers quote crawled and typed text: no browser may run one, and no cache may keep one.
     c.header('x-content-type-options', 'nosniff');
-    c.header('content-security-policy', "sandbox; default-src 'none'");
+    if (!c.res.headers.has('content-security-policy'))
+      c.header('content-security-policy', "sandbox; default-src 'none'");
     c.header('cache-control', 'no-store');
   });
-  app.use('/api/v1/*', requireKey(apiKey), bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: refuseLargeBody }));
+  guardRoutes(app, runtime, apiKey);
+  app.use('/api/v1/*', bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: refuseLargeBody }));
 
   addCrawlRoutes(app, runtime, operator);
   addUpdateRoute(app, runtime, operator);
@@ -77,7 +93,9 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
   addArticleRoutes(app, runtime);
   addHostRoutes(app, runtime);
   addMendingRoutes(app, runtime);
+  addKeyRoutes(app, runtime);
   addHealthRoutes(app, runtime);
+  addConsoleRoutes(app);
 
   app.openAPIRegistry.registerComponent('securitySchemes', 'key', { type: 'apiKey', in: 'header', name: 'x-api-key' });
   app.doc31('/openapi.json', (c) => ({

@@ -1,0 +1,38 @@
+import { type Query, withQuery } from './router.ts';
+import { currentKey, ROOT, setKey } from './session.ts';
+
+/** A little over what API Gateway allows. */
+const TIMEOUT_MS = 35_000;
+
+export interface Call {
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  query?: Query;
+  body?: unknown;
+  signal?: AbortSignal;
+  /** One to try, instead of the one that is signed in. */
+  key?: string;
+}
+
+/** `path` follows `/api/v1`. A failure's message is fit to show. */
+export async function request(path: string, { method, query, body, signal, key }: Call = {}): Promise<Response> {
+  const sentKey = key ?? currentKey() ?? '';
+  const response = await fetch(new URL(withQuery(`api/v1${path}`, query), ROOT), {
+    method,
+    headers: { 'x-api-key': sentKey, ...(body !== undefined && { 'content-type': 'application/json' }) },
+    body: JSON.stringify(body),
+    signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+  }).catch((cause) => {
+    throw new Error('Gossamer does not answer. Check that it is running and that you are online.', { cause });
+  });
+  if (response.ok) return response;
+  if (response.status === 401) {
+    if (sentKey === currentKey()) setKey(null);
+    throw new Error('That is not a key of this Gossamer.');
+  }
+  const answer = await response.json().catch(() => undefined);
+  throw new Error(answer?.error?.message ?? `The server answered with status ${response.status}. Try again.`);
+}
+
+export async function api<T>(path: string, call?: Call): Promise<T> {
+  return (await request(path, call)).json();
+}

@@ -1,0 +1,8 @@
+import './styles/base.css';
+import './styles/frame.css';
+import './styles/controls.css';
+import './styles/data.css';
+import { render } from 'preact';
+import { App } from './frame/app.tsx';
+
+render(<App />, document.body);

@@ -1,0 +1,30 @@
+/**
+ * To add a view, write a component and give it a line here.
+ *
+ * - One in VIEWS gets `{ params, query }` and begins with a <Heading>. One in CRAWL_VIEWS also gets the `crawl`, kept
+ *   fresh, and is drawn under the crawl's heading and tabs. `label` gives it a link in the top bar, or a tab, which
+ *   is also lit on every path under its own.
+ * - Read with `useLoad((signal) => api<T>('/path', { query, signal }), [inputs])`, and draw that with <Loaded>, which
+ *   has the loading and error states; <Empty> is for nothing to show. Write with `useAction`.
+ * - Keep filters in the address, with `href` and `navigate`. Controls, tables and values are in ui/.
+ * - A view may import a stylesheet of its own, which takes its colours from the tokens in styles/base.css.
+ * - Crawled text goes in as a child, never as markup, and a crawled URL goes through <ExternalLink>.
+ */
+import type { ComponentType } from 'preact';
+import type { Crawl } from '../../model.ts';
+import { CrawlList } from './crawls/list.tsx';
+import { Overview } from './crawls/overview.tsx';
+import type { ViewProps } from './router.ts';
+
+export type CrawlViewProps = ViewProps & { crawl: Crawl };
+
+export interface Route<Props> {
+  path: string;
+  view: ComponentType<Props>;
+  label?: string;
+}
+
+export const VIEWS: Route<ViewProps>[] = [{ path: '/crawls', view: CrawlList, label: 'Crawls' }];
+
+/** Their paths follow `/crawls/:crawl`. */
+export const CRAWL_VIEWS: Route<CrawlViewProps>[] = [{ path: '', view: Overview, label: 'Overview' }];
