@@ -27,6 +27,7 @@ export function commandLine({ data, api }: CommonOptions, ...args: string[]): st
 }
 
 function quote(word: string): string {
-  if (process.platform === 'win32') return /^[\w:./\\=+-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
-  return /^[\w:./=+,@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  if (process.platform === 'win32')
+    return /^[\p{L}\w:./\\=+-]+$/u.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+  return /^[\p{L}\w:./=+,@%-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

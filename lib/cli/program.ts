@@ -41,7 +41,8 @@ export function createProgram(): Command {
   addSteering(program.commandsGroup('Steer:'));
   addMonitoring(program.commandsGroup('Articles:'));
   addMending(program.commandsGroup('Data:'));
-  addServices(program.commandsGroup('Run:'));
+  addServices(program.commandsGroup('Operate:'));
+  addKeys(program);
   return program.helpCommand('help [command]', "show a command's flags and examples");
 }
 

@@ -1,7 +1,11 @@
 import { refOf } from '../describe.ts';
 import { type CommonOptions, usageError } from '../options.ts';
-import { findCrawl, withSession } from '../session.ts';
+import { findCrawl, flagOf, withSession } from '../session.ts';
 import { columns, print, toJson } from '../terminal.ts';
+
+const SETTING = /(?<= )(?:max_(?:pages|depth|bytes)|allowed_hosts)\b/g;
+
+const inFlags = (message: string): string => message.replace(SETTING, flagOf).replaceAll(' in seed_urls', ' as a seed');
 
 export async function explain(options: CommonOptions & { crawl?: string }, url: string, ref?: string): Promise<void> {
   if (url.trim() === '') throw usageError('The URL is empty: give the address to explain');
@@ -15,7 +19,7 @@ export async function explain(options: CommonOptions & { crawl?: string }, url: 
       ['url', answer.url],
       ['crawl', refOf(crawl)],
       ['status', answer.reason ? `${answer.status} (${answer.reason})` : answer.status],
-      ['why', answer.message],
+      ['why', inFlags(answer.message)],
       ...answer.path.map((step, at) => (at === 0 ? ['path', step] : ['', `-> ${step}`])),
     ];
     await print(...columns(rows));
