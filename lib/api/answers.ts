@@ -132,7 +132,7 @@ export function failures<S extends keyof typeof FAILURES>(
   ...statuses: S[]
 ): Record<S, JsonContent<typeof ErrorSchema>> {
   // Whatever asks for a key may find that it has too few rights.
-  const all = statuses.flatMap((status) => (status === 401 ? ([401, 403] as const) : [status]));
+  const all = statuses.flatMap((status): (S | 403)[] => (status === 401 ? [status, 403] : [status]));
   const entries = all.map((status) => [status, json(ErrorSchema, FAILURES[status])]);
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { LoggedEvent } from '../events/log.ts';
 import type {
+  ApiKey,
   ChangedPage,
   Crawl,
   CrawlSettings,
@@ -10,6 +11,7 @@ import type {
   ExportFormat,
   Host,
   List,
+  NewApiKey,
   Page,
   PageStatus,
   Reindex,
@@ -67,6 +69,10 @@ export interface Client extends MonitorClient {
   getExport(crawl: string, id: string): Promise<Export>;
   /** Asks for a `download_url`, without the key. */
   download(url: string, signal?: AbortSignal): Promise<Response>;
+  /** The secret, in `key`, is in this answer alone. */
+  createKey(rights: NewApiKey): Promise<ApiKey & { key: string }>;
+  listKeys(paging?: Paging): Promise<List<ApiKey>>;
+  revokeKey(id: string): Promise<{ id: string; deleted: true }>;
   listDeadLetters(query?: { limit?: number }): Promise<DeadLetters>;
   resendDeadLetters(): Promise<Resent>;
 }
@@ -114,6 +120,10 @@ export function createClient(connection: Connection): Client {
       const own = url.startsWith(`${connection.baseUrl}/`) ? connection.fetch : undefined;
       return (own ?? fetch)(new Request(url, { signal }));
     },
+    // A repeat after a lost answer would make a second key.
+    createKey: (body) => send({ ...connection, retryWaitsMs: [] }, { path: ['keys'], body }),
+    listKeys: (query) => send(connection, { path: ['keys'], query }),
+    revokeKey: (id) => send(connection, { method: 'DELETE', path: ['keys', id] }),
     listDeadLetters: (query) => send(connection, { path: ['dead-letters'], query }),
     resendDeadLetters: () => post('dead-letters', 'resend'),
   };

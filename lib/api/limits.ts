@@ -56,6 +56,15 @@ export const LIST_LIMIT = { usual: 100, most: 1_000 };
 export const SEARCH_LIMIT = { usual: 10, most: 100 };
 export const MAX_SEARCHED_CRAWLS = 100;
 
+export const MAX_KEYS = 200;
+export const MAX_KEY_ORIGINS = 20;
+/** Requests a minute, as is the next. */
+export const DEFAULT_RATE_LIMIT = 600;
+/** A key's requests are counted in one item, and an item takes only so many writes a second. */
+export const MAX_RATE_LIMIT = 6_000;
+/** A read key's stream of progress ends after this, so that a key that was revoked cannot go on listening. */
+export const READ_KEY_STREAM_MS = 10_000;
+
 export const CONTENT_FORMATS = ['text', 'markdown', 'raw'] as const;
 export type ContentFormat = (typeof CONTENT_FORMATS)[number];
 

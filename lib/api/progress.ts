@@ -3,6 +3,8 @@ import { getCrawl } from '../crawl/crawls.ts';
 import { GossamerError } from '../errors.ts';
 import type { Runtime } from '../jobs/runtime.ts';
 import type { Crawl } from '../model.ts';
+import type { KeyRecord } from '../store/api-keys.ts';
+import { crawlShownTo } from './keys.ts';
 import { HEARTBEAT_MS, RECONNECT_MS, restAfterReadMs } from './limits.ts';
 
 const EVENT_ID = /^(\d+)\.(\d{1,12})$/;
@@ -19,6 +21,7 @@ async function* events(
   first: Crawl,
   lastEventId: string,
   signal: AbortSignal,
+  key: KeyRecord | undefined,
 ): AsyncGenerator<string> {
   const { clock, timing } = runtime;
   let number = Number(EVENT_ID.exec(lastEventId)?.[2] ?? 0);
@@ -26,7 +29,7 @@ async function* events(
   let sent = { data: '', at: 0 };
   let tookMs = 0;
   for (;;) {
-    const data = JSON.stringify(crawl);
+    const data = JSON.stringify(crawlShownTo(key, crawl));
     const isQuiet = clock.now() - sent.at >= HEARTBEAT_MS;
     if (data !== sent.data || isQuiet) {
       const progress = `event: progress\nid: ${crawl.run}.${number + 1}\nretry: ${RECONNECT_MS}\ndata: ${data}\n\n`;
@@ -61,10 +64,10 @@ async function readAgain(runtime: Runtime, id: string): Promise<Crawl | undefine
 export function progressStream(
   runtime: Runtime,
   first: Crawl,
-  { lastEventId = '', end }: { lastEventId?: string; end?: AbortSignal },
+  { lastEventId = '', end, key }: { lastEventId?: string; end?: AbortSignal; key?: KeyRecord },
 ): ReadableStream<Uint8Array> {
   const left = new AbortController();
-  const source = events(runtime, first, lastEventId, end ? AbortSignal.any([left.signal, end]) : left.signal);
+  const source = events(runtime, first, lastEventId, end ? AbortSignal.any([left.signal, end]) : left.signal, key);
   return new ReadableStream(
     {
       async pull(controller) {

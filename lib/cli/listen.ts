@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, isIP } from 'node:net';
+import { domainToASCII } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
+import { errorResponse } from '../api/failures.ts';
 import { GossamerError, messageOf } from '../errors.ts';
+import { refusalOfForeign } from './foreign.ts';
 import { usageError } from './options.ts';
 
 const MAX_PORT = 65_535;
@@ -16,6 +19,8 @@ export interface Address {
   port: number;
   /** The flag that gave the port, for messages. */
   portFlag: string;
+  /** Host names to answer to, besides `host`, localhost and addresses. */
+  names?: string[];
 }
 
 export interface Listening {
@@ -28,14 +33,24 @@ export function checkedAddress(address: Address): Address {
   if (port > MAX_PORT) throw usageError(`${portFlag} must be from 0 to ${MAX_PORT}, not ${port}`);
   // Node takes an empty host to mean every interface.
   if (host.trim() === '') throw usageError('--host is empty: give an address such as 127.0.0.1');
+  const wrong = address.names?.find((name) => /[/*]/.test(name) || domainToASCII(name) === '');
+  if (wrong !== undefined)
+    throw usageError(`--server-name must be a host name such as search.example.com, not "${wrong}"`);
   return address;
 }
 
 export async function listen(
-  { host, port, portFlag }: Address,
+  { host, port, portFlag, names = [] }: Address,
   answer: (request: Request) => Response | Promise<Response>,
 ): Promise<Listening> {
-  const listener = getRequestListener((request) => answer(asNative(request)), { overrideGlobalObjects: false });
+  const serverNames = [...names, ...(isIP(host) || host === 'localhost' ? [] : [host])].map((name) =>
+    domainToASCII(name),
+  );
+  function guarded(request: Request): Response | Promise<Response> {
+    const refusal = refusalOfForeign(request, serverNames);
+    return refusal ? errorResponse(refusal) : answer(asNative(request));
+  }
+  const listener = getRequestListener(guarded, { overrideGlobalObjects: false });
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, listener);
   try {
     await once(server.listen(port, host), 'listening');

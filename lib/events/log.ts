@@ -15,6 +15,8 @@ export interface EventQuery {
   after?: string;
   cursor?: string;
   source?: string;
+  /** The events of all other sources are passed over. */
+  onlySources?: string[];
   limit: number;
 }
 
@@ -73,7 +75,7 @@ export async function listEvents(runtime: Runtime, query: EventQuery): Promise<L
 
   for await (const { number, source, events = [] } of segments) {
     if (scanned++ === SEGMENTS_A_PAGE) return endAt(number, 0);
-    if (source === undefined) continue;
+    if (source === undefined || query.onlySources?.includes(source) === false) continue;
     if (!exists.has(source)) exists.set(source, Boolean(await readSource(backend, source)));
     if (!exists.get(source)) continue;
     for (const [index, event] of events.entries()) {

@@ -6,6 +6,7 @@ import type { OperatorSettings } from '../../operator.ts';
 import { CrawlSchema, CrawlWithSecretSchema, failures, json, listSchema } from '../answers.ts';
 import type { App } from '../app.ts';
 import { fields, paging, text } from '../fields.ts';
+import { crawlShownTo } from '../keys.ts';
 import { LIST_LIMIT, MAX_IDEMPOTENCY_KEY_LENGTH, MAX_NAME_LENGTH } from '../limits.ts';
 import { checkSelectors, checkSettings, SettingsSchema } from '../settings.ts';
 
@@ -53,6 +54,13 @@ export function addCrawlRoutes(app: App, runtime: Runtime, operator: OperatorSet
     const crawl = await createCrawl(runtime, settings, c.req.valid('header')['Idempotency-Key']);
     return c.json(crawl, 201, { location: `${c.env?.basePath ?? ''}${create.path}/${crawl.id}` });
   });
-  app.openapi(list, async (c) => c.json(await listCrawls(runtime, c.req.valid('query')), 200));
-  app.openapi(read, async (c) => c.json(await getCrawl(runtime, c.req.valid('param').id), 200));
+  app.openapi(list, async (c) => {
+    const key = c.get('limitedKey');
+    const { items, next_cursor } = await listCrawls(runtime, { ...c.req.valid('query'), onlyIds: key?.crawlIds });
+    return c.json({ items: items.map((crawl) => crawlShownTo(key, crawl)), next_cursor }, 200);
+  });
+  app.openapi(read, async (c) => {
+    const crawl = await getCrawl(runtime, c.req.valid('param').id);
+    return c.json(crawlShownTo(c.get('limitedKey'), crawl), 200);
+  });
 }

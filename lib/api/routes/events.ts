@@ -6,6 +6,7 @@ import { findCrawl } from '../../store/crawl-refs.ts';
 import { EVENT_ID } from '../../store/events.ts';
 import { failures, json, listSchema } from '../answers.ts';
 import type { App } from '../app.ts';
+import { allowedCrawlId } from '../auth.ts';
 import { fields, mustBe, paging, parameter, text } from '../fields.ts';
 import { LIST_LIMIT, MAX_NAME_LENGTH } from '../limits.ts';
 
@@ -38,7 +39,10 @@ const list = createRoute({
 export function addEventRoutes(app: App, runtime: Runtime): void {
   app.openapi(list, async (c) => {
     const { crawl_id: ref, ...query } = c.req.valid('query');
+    const key = c.get('limitedKey');
+    if (key && ref) await allowedCrawlId(runtime, key, ref);
+    const onlySources = key?.crawlIds.map(crawlSubject);
     const source = ref && crawlSubject((await findCrawl(runtime.backend.table, ref)).id);
-    return c.json(await listEvents(runtime, { ...query, source }), 200);
+    return c.json(await listEvents(runtime, { ...query, source, onlySources }), 200);
   });
 }

@@ -4,6 +4,7 @@ import type { Runtime } from '../../jobs/runtime.ts';
 import { failures } from '../answers.ts';
 import type { App } from '../app.ts';
 import { fields } from '../fields.ts';
+import { READ_KEY_STREAM_MS } from '../limits.ts';
 import { hasHeardTheEnd, progressStream } from '../progress.ts';
 import { CrawlPath } from './crawls.ts';
 
@@ -33,7 +34,10 @@ export function addProgressRoute(app: App, runtime: Runtime): void {
     const crawl = await getCrawl(runtime, c.req.valid('param').id);
     const lastEventId = c.req.valid('header')['Last-Event-ID'];
     if (hasHeardTheEnd(crawl, lastEventId)) return c.body(null, 204);
-    return c.body(progressStream(runtime, crawl, { lastEventId, end: c.env?.endStreams }), 200, {
+    const key = c.get('limitedKey');
+    const ends = [c.env?.endStreams, key && AbortSignal.timeout(READ_KEY_STREAM_MS)];
+    const end = AbortSignal.any(ends.filter((signal) => signal !== undefined));
+    return c.body(progressStream(runtime, crawl, { lastEventId, end, key }), 200, {
       'content-type': 'text/event-stream; charset=utf-8',
       // nginx would hold the events back.
       'x-accel-buffering': 'no',

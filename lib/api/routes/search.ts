@@ -5,6 +5,7 @@ import { searchPages } from '../../search/search.ts';
 import { failures, json, SearchResultsSchema } from '../answers.ts';
 import type { App } from '../app.ts';
 import { fields, listOf, oneOf, paging, parameter, text } from '../fields.ts';
+import { searchWithKey } from '../keys-search.ts';
 import { MAX_NAME_LENGTH, MAX_SEARCHED_CRAWLS, SEARCH_LIMIT } from '../limits.ts';
 
 const search = createRoute({
@@ -21,17 +22,18 @@ const search = createRoute({
           listOf(text(MAX_NAME_LENGTH), 0, MAX_SEARCHED_CRAWLS),
         )
         .default([])
-        .describe('An id or a name; it may repeat. Without it, every crawl is searched.'),
+        .describe('An id or a name; it may repeat. Without it, every crawl that the key is for is searched.'),
       match: parameter(oneOf(['all', 'any']).default('all')).describe('Whether every word must match.'),
       ...paging(SEARCH_LIMIT),
     }),
   },
-  responses: { 200: json(SearchResultsSchema, 'Matching pages.'), ...failures(400, 401, 404, 503) },
+  responses: { 200: json(SearchResultsSchema, 'Matching pages.'), ...failures(400, 401, 404, 429, 503) },
 });
 
 export function addSearchRoutes(app: App, runtime: Runtime): void {
   app.openapi(search, async (c) => {
     const { crawl_id: crawlRefs, ...request } = c.req.valid('query');
-    return c.json(await searchPages(runtime, { ...request, crawlRefs }), 200);
+    const [key, options] = [c.get('limitedKey'), { ...request, crawlRefs }];
+    return c.json(await (key ? searchWithKey(runtime, key, options) : searchPages(runtime, options)), 200);
   });
 }

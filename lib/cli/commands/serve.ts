@@ -14,11 +14,17 @@ import { refuseToRuinCrawls } from '../unfinished.ts';
 interface ServeOptions extends CommonOptions {
   port: number;
   host: string;
+  serverName?: string[];
   workers: boolean;
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  const address = checkedAddress({ host: options.host, port: options.port, portFlag: '--port' });
+  const address = checkedAddress({
+    host: options.host,
+    port: options.port,
+    portFlag: '--port',
+    names: options.serverName,
+  });
   const givenKey = apiKeyFromEnv();
   const metrics = createPrometheusMetrics();
 

@@ -32,13 +32,13 @@ export async function worker(options: WorkerOptions): Promise<void> {
   });
 }
 
-function metricsAddressOf({ metricsPort, host }: WorkerOptions): Address | undefined {
+function metricsAddressOf({ serverName, metricsPort, host }: WorkerOptions): Address | undefined {
   if (metricsPort !== undefined) {
     return checkedAddress({
       host: host ?? '127.0.0.1',
       port: metricsPort,
       portFlag: '--metrics-port',
-      names: options.serverName,
+      names: serverName,
     });
   }
   if (host !== undefined) throw usageError('--host needs --metrics-port: a worker listens for nothing else');
