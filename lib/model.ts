@@ -151,6 +151,11 @@ export interface Host {
   }[];
 }
 
+export interface CrawlHost extends Host {
+  /** Of one crawl's pages on this host. */
+  counts: Counts;
+}
+
 export interface Reindex {
   id: string;
   /** Null for every crawl. */

@@ -11,6 +11,7 @@ import { refusalOf } from './fields.ts';
 import { MAX_REQUEST_BYTES } from './limits.ts';
 import { addArticleRoutes } from './routes/articles.ts';
 import { addConsoleRoutes } from './routes/console.ts';
+import { addCrawlHostsRoute } from './routes/crawl-hosts.ts';
 import { addCrawlRoutes } from './routes/crawls.ts';
 import { addDeleteRoute } from './routes/delete.ts';
 import { addEventRoutes } from './routes/events.ts';
@@ -92,6 +93,7 @@ export function createApp({ runtime, operator, apiKey }: AppParts): App {
   addMonitorImportRoute(app, runtime, operator);
   addArticleRoutes(app, runtime);
   addHostRoutes(app, runtime);
+  addCrawlHostsRoute(app, runtime);
   addMendingRoutes(app, runtime);
   addKeyRoutes(app, runtime);
   addHealthRoutes(app, runtime);

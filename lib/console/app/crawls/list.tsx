@@ -6,6 +6,7 @@ import { href, type ViewProps } from '../router.ts';
 import { Empty, Heading, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { crawlName, formatNumber, StatusBadge, Time } from '../ui/values.tsx';
+import { StartCrawl } from './start.tsx';
 
 const CRAWLS_SHOWN = 25;
 const LIVE_POLL_MS = 3_000;
@@ -30,6 +31,7 @@ export function CrawlList({ query }: ViewProps): VNode {
   return (
     <>
       <Heading title="Crawls" />
+      <StartCrawl />
       <Loaded load={load}>
         {({ items, next_cursor: next }) => (
           <>

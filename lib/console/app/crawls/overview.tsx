@@ -1,17 +1,75 @@
+import '../styles/crawls.css';
 import type { VNode } from 'preact';
-import { PAGE_STATUSES } from '../../../model.ts';
+import { type Crawl, PAGE_STATUSES } from '../../../model.ts';
 import { href } from '../router.ts';
 import type { CrawlViewProps } from '../routes.ts';
+import { Notice } from '../ui/states.tsx';
 import { formatNumber, toneOf } from '../ui/values.tsx';
+import { Hosts } from './hosts.tsx';
+import { RatePlot } from './plot.tsx';
+
+/** What is still queued goes last, as the empty end of the bar. */
+const STATUSES = PAGE_STATUSES.toSorted((a, b) => Number(a === 'queued') - Number(b === 'queued'));
+
+function Progress({ crawl: { id, counts, max_pages: maxPages } }: { crawl: Crawl }): VNode {
+  const total = STATUSES.reduce((sum, status) => sum + counts[status], 0);
+  return (
+    <section class="card stack">
+      <div class="stack tight">
+        <div class="row spread">
+          <h2>
+            {formatNumber(total - counts.queued)} of {formatNumber(total)} known URLs done
+          </h2>
+          <span class="hint">At most {formatNumber(maxPages)} pages a run</span>
+        </div>
+        <div class="bar">
+          {STATUSES.filter((status) => counts[status] > 0).map((status) => (
+            <span key={status} class={toneOf(status)} style={{ flexGrow: counts[status] }} />
+          ))}
+        </div>
+      </div>
+      <div class="stats">
+        {STATUSES.map((status) => (
+          <a key={status} class={toneOf(status)} href={href(`/crawls/${id}/pages`, { status })}>
+            <span>{status}</span> <strong>{formatNumber(counts[status])}</strong>
+          </a>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+const wordsOf = (reason: string): string =>
+  reason === 'robots'
+    ? 'Barred by robots.txt'
+    : reason.replace(/^(http|dns|tls)|^./, (start) => start.toUpperCase()).replaceAll('_', ' ');
+
+function Reasons({ crawl }: { crawl: Crawl }): VNode {
+  const reasons = Object.entries(crawl.reasons).sort((a, b) => b[1] - a[1]);
+  return (
+    <section class="card stack tight">
+      <h2>Outcomes by reason</h2>
+      {reasons.length === 0 && <p class="blank">No page has been skipped or has failed.</p>}
+      {reasons.map(([reason, count]) => (
+        <a key={reason} class="reason" href={href(`/crawls/${crawl.id}/pages`, { reason })}>
+          <span>{wordsOf(reason)}</span> <strong>{formatNumber(count)}</strong>
+          <i style={{ width: `${(100 * count) / (reasons[0]?.[1] ?? count)}%` }} />
+        </a>
+      ))}
+    </section>
+  );
+}
 
 export function Overview({ crawl }: CrawlViewProps): VNode {
   return (
-    <div class="stats">
-      {PAGE_STATUSES.map((status) => (
-        <a key={status} class={toneOf(status)} href={href(`/crawls/${crawl.id}/pages`, { status })}>
-          <span>{status}</span> <strong>{formatNumber(crawl.counts[status])}</strong>
-        </a>
-      ))}
-    </div>
+    <>
+      {crawl.stop_message && crawl.stop_reason !== 'exhausted' && <Notice tone="warn">{crawl.stop_message}</Notice>}
+      <Progress crawl={crawl} />
+      <div class="panels">
+        <RatePlot key={crawl.run} crawl={crawl} />
+        <Reasons crawl={crawl} />
+      </div>
+      <Hosts crawl={crawl} />
+    </>
   );
 }
