@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { globSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile, prebuiltName } from '../../lib/stack/bundle-code.ts';
+import { compile, prebuiltName, writeConsole } from '../../lib/stack/bundle-code.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../launcher/tools.mjs';
 
@@ -16,6 +16,8 @@ execFileSync(process.execPath, [tsc, '--project', import.meta.dirname], { stdio:
 // The compiler copies the whole manifest, whose paths would be wrong from here.
 const { name, version, description, type } = manifest;
 writeFileSync(join(DIST, 'package.json'), JSON.stringify({ name, version, description, type }));
+
+writeConsole(join(DIST, 'lib/console'));
 
 const entries = globSync(['lambdas/*.ts', 'lib/**/*-worker.ts'], { cwd: ROOT });
 compile(Object.fromEntries(entries.map((entry) => [prebuiltName(entry), entry])), DIST);

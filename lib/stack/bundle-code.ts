@@ -1,11 +1,15 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { PREBUILT_CONSOLE } from '../console/files.ts';
 
 /** The checkout, or the package's dist/. */
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const IS_PACKAGED = !import.meta.url.endsWith('.ts');
+const IS_PACKAGED = !import.meta.url.endsWith('.ts');
+
+/** For esbuild and what imports it, which a checkout has and the package does not. */
+const loadTool = createRequire(import.meta.url);
 
 /** CommonJS dependencies `require` Node's own modules, and an ES module has no `require`. */
 const DEFINE_REQUIRE =
@@ -22,13 +26,22 @@ export function writeCode(entries: Record<string, string>, outdir: string): void
   }
 }
 
+export function writeConsole(outdir: string): void {
+  const file = join(outdir, PREBUILT_CONSOLE);
+  if (IS_PACKAGED) {
+    copyFileSync(join(ROOT, 'lib/console', PREBUILT_CONSOLE), file);
+  } else {
+    const { buildConsoleSync }: typeof import('../console/build.ts') = loadTool('../console/build.ts');
+    writeFileSync(file, JSON.stringify(buildConsoleSync()));
+  }
+}
+
 export function prebuiltName(entry: string): string {
   return `functions/${basename(entry, '.ts')}`;
 }
 
 export function compile(entries: Record<string, string>, outdir: string): void {
-  // Loaded late, since the package does not depend on it.
-  const { buildSync }: typeof import('esbuild') = createRequire(import.meta.url)('esbuild');
+  const { buildSync }: typeof import('esbuild') = loadTool('esbuild');
   buildSync({
     absWorkingDir: ROOT,
     entryPoints: entries,

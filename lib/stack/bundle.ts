@@ -2,7 +2,9 @@ import { constants, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
-import { ROOT, writeCode } from './bundle-code.ts';
+import { ROOT, writeCode, writeConsole } from './bundle-code.ts';
+
+const SERVES_CONSOLE = 'lambdas/api.ts';
 
 /**
  * One self-contained `NAME.mjs` for each entry (a path from the project's root). The AWS SDK is bundled too, so
@@ -11,6 +13,7 @@ import { ROOT, writeCode } from './bundle-code.ts';
 export function bundle(entries: Record<string, string>, folders: Record<string, string> = {}): Code {
   function tryBundle(outdir: string): boolean {
     writeCode(entries, outdir);
+    if (entries.index === SERVES_CONSOLE) writeConsole(outdir);
     for (const [name, source] of Object.entries(folders)) {
       cpSync(source, join(outdir, name), { recursive: true, mode: constants.COPYFILE_FICLONE });
     }

@@ -41,6 +41,8 @@ export async function crawlSearchAndServe(project: string): Promise<void> {
 
   const server = startProcess([gossamer, 'serve', '--port', '0'], { cwd: project, env: { GOSSAMER_API_KEY: API_KEY } });
   const url = await until(() => /listening on (\S+)/.exec(server.output.stdout)?.[1]);
+  expect(await (await fetch(url)).text()).toContain('console.js');
+  expect((await fetch(`${url}/console.js`)).headers.get('content-type')).toContain('javascript');
   const extracted = await fetch(`${url}/api/v1/extract`, {
     method: 'POST',
     headers: { 'x-api-key': API_KEY, 'content-type': 'application/json' },
@@ -74,7 +76,7 @@ export async function addCdkAndSynthesize(project: string): Promise<void> {
   const handlers = globSync('cdk.out/asset.*/index.mjs', { cwd: project });
   expect(handlers).toHaveLength(globSync('lambdas/*.ts', { cwd: ROOT }).length);
   const beside = globSync('cdk.out/asset.*/*', { cwd: project }).map((file) => basename(file));
-  expect(beside).toEqual(expect.arrayContaining(['read-worker.mjs', 'extract-worker.mjs', 'chromium']));
+  expect(beside).toEqual(expect.arrayContaining(['read-worker.mjs', 'extract-worker.mjs', 'chromium', 'console.json']));
   expect(JSON.parse(readFileSync(join(project, 'cdk.out/Shop.template.json'), 'utf8')).Outputs).toHaveProperty(
     'CrawlerUrl',
   );
