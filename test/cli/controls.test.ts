@@ -22,7 +22,7 @@ test("a header goes to the seeds' origins unless it names one, and may come from
 test.each(['hush', 'Authorization:', 'https://a.example hush', 'https://a.example/docs Key: hush', '@missing'])(
   '--header %s is refused without being quoted',
   async (flag) => {
-    await expect(headersFrom([flag], ['a.example'])).rejects.toThrow(/^--header (?!.*hush)/);
+    await expect(headersFrom([flag], ['a.example'])).rejects.toThrow(/^(?:Cannot read )?--header (?!.*hush)/);
   },
 );
 

@@ -39,7 +39,9 @@ test('with --api, commands answer as they do on the folder itself', async () => 
     ['search', 'everywhere'],
     ['status', 'nonesuch'],
   ]) {
-    expect(await remote.run(...args, '--api', api)).toEqual(await operator.run(...args));
+    const answer = await remote.run(...args, '--api', api);
+    // A hint names the place that it was asked of.
+    expect({ ...answer, stderr: answer.stderr.replace(` --api ${api}`, '') }).toEqual(await operator.run(...args));
   }
   const stranger = newUser({ GOSSAMER_API_URL: `${api}/api/v1/`, GOSSAMER_API_KEY: 'another' });
   expectRefusal(await stranger.run('list'), 1, /refused the key: check GOSSAMER_API_KEY/);

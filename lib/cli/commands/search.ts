@@ -34,8 +34,6 @@ export function search(options: SearchOptions, words: string[]): Promise<void> {
 async function answerPrompt(session: Session, options: SearchOptions): Promise<void> {
   const asking = process.stdin.isTTY;
   const more = asking ? 'Enter shows more' : '--limit shows more';
-  // A mistyped name is better said now than after the first query.
-  for (const ref of options.crawl ?? []) await session.client.getCrawl(ref);
   if (asking) note('Type a query and press Enter.', 'Up brings back earlier ones. Ctrl-C ends.');
   let next: Place | undefined;
   for await (const line of promptedLines('search> ')) {
