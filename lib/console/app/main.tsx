@@ -2,6 +2,7 @@ import './styles/base.css';
 import './styles/frame.css';
 import './styles/controls.css';
 import './styles/data.css';
+import './reading/reading.css';
 import { render } from 'preact';
 import { App } from './frame/app.tsx';
 

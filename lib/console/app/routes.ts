@@ -14,6 +14,14 @@ import type { ComponentType } from 'preact';
 import type { Crawl } from '../../model.ts';
 import { CrawlList } from './crawls/list.tsx';
 import { Overview } from './crawls/overview.tsx';
+import { Articles, ArticleView } from './reading/articles.tsx';
+import { Changes } from './reading/changes.tsx';
+import { Explain } from './reading/explain.tsx';
+import { Exports } from './reading/exports.tsx';
+import { Monitors } from './reading/monitors.tsx';
+import { PageView } from './reading/page.tsx';
+import { Pages } from './reading/pages.tsx';
+import { Search } from './reading/search.tsx';
 import type { ViewProps } from './router.ts';
 
 export type CrawlViewProps = ViewProps & { crawl: Crawl };
@@ -24,7 +32,20 @@ export interface Route<Props> {
   label?: string;
 }
 
-export const VIEWS: Route<ViewProps>[] = [{ path: '/crawls', view: CrawlList, label: 'Crawls' }];
+export const VIEWS: Route<ViewProps>[] = [
+  { path: '/crawls', view: CrawlList, label: 'Crawls' },
+  { path: '/search', view: Search, label: 'Search' },
+  { path: '/monitors', view: Monitors, label: 'Monitors' },
+  { path: '/articles', view: Articles, label: 'Articles' },
+  { path: '/articles/:article', view: ArticleView },
+];
 
 /** Their paths follow `/crawls/:crawl`. */
-export const CRAWL_VIEWS: Route<CrawlViewProps>[] = [{ path: '', view: Overview, label: 'Overview' }];
+export const CRAWL_VIEWS: Route<CrawlViewProps>[] = [
+  { path: '', view: Overview, label: 'Overview' },
+  { path: '/pages', view: Pages, label: 'Pages' },
+  { path: '/pages/:page', view: PageView },
+  { path: '/changes', view: Changes, label: 'Changes' },
+  { path: '/explain', view: Explain, label: 'Explain' },
+  { path: '/exports', view: Exports, label: 'Exports' },
+];

@@ -1,0 +1,130 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { ARTICLES_CRAWL_ID, type Crawl, type List } from '../../../model.ts';
+import { api } from '../api.ts';
+import { useLoad } from '../hooks.ts';
+import { href, type ViewProps } from '../router.ts';
+import { Empty, Heading, Loaded } from '../ui/states.tsx';
+import { crawlName, formatNumber } from '../ui/values.tsx';
+import { Choice, Words } from './filters.tsx';
+import { splitByHighlights } from './highlights.ts';
+import { Pager } from './paged.tsx';
+
+const HITS_SHOWN = 20;
+const MAX_CRAWLS_OFFERED = 200;
+
+interface Hit {
+  crawl_id: string;
+  page_id: string;
+  article_id?: string;
+  url: string;
+  title: string;
+  snippet: string;
+  highlights: [number, number][];
+}
+type Results = List<Hit> & { total: number };
+
+function Result({ hit }: { hit: Hit }): VNode {
+  const path = hit.article_id ? `/articles/${hit.article_id}` : `/crawls/${hit.crawl_id}/pages/${hit.page_id}`;
+  return (
+    <li>
+      <a href={href(path)}>{hit.title || hit.url}</a>
+      <p class="address">{hit.url}</p>
+      <p>
+        {splitByHighlights(hit.snippet, hit.highlights).map(({ text, marked }) =>
+          marked ? <mark>{text}</mark> : text,
+        )}
+      </p>
+    </li>
+  );
+}
+
+/** The arrows move real focus, so Enter and screen readers need nothing more. */
+function steer(event: KeyboardEvent): void {
+  const stops = [...document.querySelectorAll<HTMLElement>('input[name=q], .hits a')];
+  const at = stops.indexOf(event.target as HTMLElement);
+  if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+  // Results that are still those of earlier letters must not be opened.
+  const isFresh = document.querySelector<HTMLElement>('.hits')?.dataset.q === (stops[0] as HTMLInputElement).value;
+  if (event.key === 'Enter' && at === 0 && isFresh) stops[1]?.click();
+  const moves: Record<string, number> = at < 0 ? {} : { ArrowDown: at + 1, ArrowUp: at - 1 };
+  const to = event.key === '/' && at !== 0 ? 0 : moves[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  stops[to]?.focus();
+}
+
+export function Search({ query }: ViewProps): VNode {
+  const { q = '', crawl = '', match = 'all', cursor = null } = Object.fromEntries(query);
+  const crawls = useLoad((signal) => api<List<Crawl>>('/crawls', { query: { limit: MAX_CRAWLS_OFFERED }, signal }), []);
+  const load = useLoad(
+    async (signal) =>
+      q.trim()
+        ? api<Results>('/search', { query: { q, crawl_id: crawl, match, cursor, limit: HITS_SHOWN }, signal })
+        : null,
+    [q, crawl, match, cursor],
+  );
+  // The last results stay until the next are in, or the list would flash at each letter.
+  const last = useRef<Results | undefined>(undefined);
+  if (load.data !== undefined || load.error) last.current = load.data ?? undefined;
+  useEffect(() => {
+    document.querySelector<HTMLElement>('input[name=q]')?.focus();
+    addEventListener('keydown', steer);
+    return () => removeEventListener('keydown', steer);
+  }, []);
+
+  const offered = crawls.data?.items.map((each) => [each.id, crawlName(each)]) ?? [];
+  return (
+    <>
+      <Heading title="Search">
+        <p class="hint minor">
+          <kbd>/</kbd> to type, <kbd>↑</kbd> <kbd>↓</kbd> to move, <kbd>Enter</kbd> to open
+        </p>
+      </Heading>
+      <search class="filters">
+        <Words label="Words" name="q" value={q} placeholder="Search everything that was crawled" />
+        <Choice
+          label="In"
+          name="crawl"
+          value={crawl}
+          options={[['', 'Every crawl'], ...offered, [ARTICLES_CRAWL_ID, 'Articles']]}
+        />
+        <Choice
+          label="Match"
+          name="match"
+          value={match}
+          options={[
+            ['all', 'All words'],
+            ['any', 'Any word'],
+          ]}
+        />
+      </search>
+      {q.trim() ? (
+        <Loaded load={{ ...load, data: last.current }}>
+          {({ items, total, next_cursor: next }) => (
+            <>
+              <p class="hint" role="status">
+                {formatNumber(total)} {total === 1 ? 'result' : 'results'}
+              </p>
+              {items.length === 0 ? (
+                <Empty title="Nothing matches">Try fewer words, or match any word.</Empty>
+              ) : (
+                <ol class="hits" aria-busy={!load.data} data-q={load.data && q}>
+                  {items.map((hit) => (
+                    <Result key={`${hit.crawl_id} ${hit.page_id}`} hit={hit} />
+                  ))}
+                </ol>
+              )}
+              {load.data && <Pager cursor={cursor} next={next} />}
+            </>
+          )}
+        </Loaded>
+      ) : (
+        <Empty title="Results appear as you type">
+          Also try <code>"a phrase"</code>, <code>a OR b</code>, <code>-word</code>, <code>title:word</code> and{' '}
+          <code>site:host</code>.
+        </Empty>
+      )}
+    </>
+  );
+}
