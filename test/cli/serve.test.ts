@@ -18,6 +18,8 @@ test('serve makes a key that only its owner can read, keeps it, and stops cleanl
   first.child.kill('SIGTERM');
   expect(await first.ended).toMatchObject({ code: 0, stderr: '', stdout: expect.stringContaining(file) });
 
+  expect((await first.ended).stdout).toContain(`${first.url}/#/?key=${apiKey}`);
+
   const second = await serve('--no-workers');
   expect((await createClient({ baseUrl: second.url, apiKey }).listCrawls()).items).toEqual([]);
   second.child.kill('SIGTERM');

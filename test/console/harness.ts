@@ -89,7 +89,7 @@ function tabOf(page: Page, problems: string[]): Tab {
     );
   return {
     page,
-    sees: (text) => expect.poll(() => page.evaluate(() => document.body.innerText), PATIENCE).toContain(text),
+    sees: (text) => expect.poll(() => page.evaluate('document.body.innerText'), PATIENCE).toContain(text),
     click: (name) => named(name, ['button', 'link']).click(),
     fill: (label, value) => named(label, ['textbox', 'searchbox', 'combobox', 'spinbutton']).fill(value),
     async expectSound() {

@@ -39,7 +39,12 @@ export async function serve(options: ServeOptions): Promise<void> {
     const stopped = once(stop, 'abort');
     const server = await listen(address, (request) => app.fetch(request, { endStreams: stop }));
     try {
-      const keyLine = file ? [`The key for the header x-api-key is in ${file}`] : [];
+      const keyLine = file
+        ? [
+            `The key for the header x-api-key is in ${file}`,
+            `The console: ${server.url}/#/?key=${encodeURIComponent(key)}`,
+          ]
+        : [];
       // Whoever started the server may have stopped reading, which is no reason to stop serving.
       await print(`listening on ${server.url}`, ...keyLine).catch(() => {});
       await (options.workers ? folder.work(stop) : stopped);
