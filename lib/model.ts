@@ -151,7 +151,9 @@ export interface Host {
   }[];
 }
 
-export interface CrawlHost extends Host {
+export interface CrawlHost extends Omit<Host, 'jobs'> {
+  /** How many others take turns with the crawl on this host. */
+  other_jobs: number;
   /** Of one crawl's pages on this host. */
   counts: Counts;
 }

@@ -17,7 +17,11 @@ export async function listCrawlHosts(
   const { id } = await findCrawl(table, ref);
   const lanes = await listLanes(table, id, limit + 1, decodeCursor(cursor, HOST_KEY));
   const items = await Promise.all(
-    lanes.slice(0, limit).map(async ({ host, tally }) => ({ ...(await getHost(runtime, host)), counts: tally.counts })),
+    lanes.slice(0, limit).map(async ({ host, tally }) => {
+      // A key that is limited to this crawl may ask, and must not learn the ids of other jobs.
+      const { jobs, ...shared } = await getHost(runtime, host);
+      return { ...shared, other_jobs: jobs.filter((job) => job.id !== id).length, counts: tally.counts };
+    }),
   );
   const last = lanes.length > limit && items.at(-1);
   return { items, next_cursor: last ? encodeCursor(hostKey(last.name)) : null };

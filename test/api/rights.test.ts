@@ -20,7 +20,7 @@ const ROUTES = {
   searchers: 'search',
   readers: 'listCrawls listEvents getStatus',
   crawlReaders: `getCrawl followCrawl listPages getPage readContent listVersions diffVersions listChanges
-    explainUrl getExport`,
+    explainUrl getExport listCrawlHosts`,
   articleReaders: 'listArticles getArticle',
   main: `createCrawl updateCrawl deleteCrawl pauseCrawl resumeCrawl cancelCrawl recrawlCrawl pauseAll
     resumeAll startExport extract createMonitor listMonitors getMonitor updateMonitor deleteMonitor

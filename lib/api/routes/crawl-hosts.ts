@@ -1,4 +1,4 @@
-import { createRoute } from '@hono/zod-openapi';
+import { createRoute, z } from '@hono/zod-openapi';
 import { listCrawlHosts } from '../../crawl/crawl-hosts.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import { CrawlSchema, failures, json, listSchema } from '../answers.ts';
@@ -10,7 +10,9 @@ import { CrawlPath } from './crawls.ts';
 /** Each host costs several reads. */
 const HOSTS_LIMIT = { usual: 20, most: 100 };
 
-const CrawlHostSchema = HostSchema.extend({ counts: CrawlSchema.shape.counts }).openapi('CrawlHost');
+const CrawlHostSchema = HostSchema.omit({ jobs: true })
+  .extend({ other_jobs: z.int(), counts: CrawlSchema.shape.counts })
+  .openapi('CrawlHost');
 
 const route = createRoute({
   method: 'get',

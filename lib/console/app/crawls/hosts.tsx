@@ -17,10 +17,14 @@ const WAITS = {
   back_off: 'Backing off after failures',
 };
 
-function activityOf({ blocked, state, pace, robots, jobs }: CrawlHost, crawl: Crawl): VNode | string {
+function activityOf(
+  { blocked, state, pace, robots, counts, other_jobs: others }: CrawlHost,
+  crawl: Crawl,
+): VNode | string {
   if (blocked) return 'Blocked by the operator';
   if (crawl.status === 'paused') return 'The crawl is paused';
-  if (crawl.finished_at !== null || !jobs.some(({ id }) => id === crawl.id)) return 'Nothing left to fetch';
+  if (crawl.finished_at !== null || state === 'idle' || (counts.queued === 0 && others > 0))
+    return 'Nothing left to fetch';
   if (state === 'fetching') return 'Fetching';
   if (pace.waiting_for) {
     return (
@@ -30,7 +34,7 @@ function activityOf({ blocked, state, pace, robots, jobs }: CrawlHost, crawl: Cr
     );
   }
   if (robots.some((file) => file.state === 'unreachable')) return 'Its robots.txt cannot be read';
-  return jobs.length > 1 ? 'Taking turns with other jobs' : 'Waiting for its turn';
+  return others > 0 ? 'Taking turns with other jobs' : 'Waiting for its turn';
 }
 
 export function Hosts({ crawl }: { crawl: Crawl }): VNode {
