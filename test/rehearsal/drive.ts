@@ -173,6 +173,35 @@ export const STEPS: Step[] = [
     },
   ],
   [
+    'lets keys with fewer rights search from a page and follow a crawl, until they are revoked',
+    async (stack) => {
+      const { id } = await stack.crawl((await stack.site({ '/': PAGE })).url);
+      const origin = 'https://docs.example';
+      const searcher = await stack.api.createKey({
+        scope: 'search',
+        crawl_ids: [id],
+        origins: [origin],
+        rate_limit: 2,
+      });
+      const reader = await stack.api.createKey({ scope: 'read', crawl_ids: [id] });
+      async function ask(path: string, key?: string, headers = {}): Promise<string> {
+        const request = key ? { headers: { 'x-api-key': key, ...headers } } : { method: 'OPTIONS', headers };
+        const answer = await fetch(`${stack.url}/api/v1/${path}`, request);
+        await answer.text();
+        return `${answer.status} ${answer.headers.get('access-control-allow-origin') ?? ''}`.trim();
+      }
+      expect(await ask('search', undefined, { origin })).toBe(`204 ${origin}`);
+      const searches = await Promise.all([1, 2, 3].map(() => ask('search?q=silk', searcher.key, { origin })));
+      expect(searches.sort()).toEqual([`200 ${origin}`, `200 ${origin}`, `429 ${origin}`]);
+      expect(await ask(`crawls/${id}/events`, searcher.key)).toBe('403');
+      expect(await ask('crawls/another/events', reader.key)).toBe('403');
+      expect(await ask(`crawls/${id}/events`, reader.key)).toBe('200');
+      await stack.api.revokeKey(reader.id);
+      expect(await ask(`crawls/${id}/events`, reader.key)).toBe('401');
+      expect((await stack.api.listKeys()).items).toMatchObject([{ id: searcher.id }]);
+    },
+  ],
+  [
     'blocks a host',
     async (stack) => {
       const site = await stack.site({ '/': PAGE });
