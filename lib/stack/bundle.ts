@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
 import { ROOT, writeCode, writeConsole } from './bundle-code.ts';
-import { CONSOLE_ENTRY, writeConsole } from './bundle-console.ts';
 
 const SERVES_CONSOLE = 'lambdas/api.ts';
 
@@ -14,7 +13,6 @@ const SERVES_CONSOLE = 'lambdas/api.ts';
 export function bundle(entries: Record<string, string>, folders: Record<string, string> = {}): Code {
   function tryBundle(outdir: string): boolean {
     writeCode(entries, outdir);
-    if (entries.index === CONSOLE_ENTRY) writeConsole(outdir);
     if (entries.index === SERVES_CONSOLE) writeConsole(outdir);
     for (const [name, source] of Object.entries(folders)) {
       cpSync(source, join(outdir, name), { recursive: true, mode: constants.COPYFILE_FICLONE });
