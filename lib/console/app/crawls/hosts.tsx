@@ -54,7 +54,12 @@ export function Hosts({ crawl }: { crawl: Crawl }): VNode {
     },
     { title: 'Fetched', numeric: true, minor: true, cell: ({ counts }) => formatNumber(counts.fetched) },
     { title: 'Queued', numeric: true, minor: true, cell: ({ counts }) => formatNumber(counts.queued) },
-    { title: 'Last request', numeric: true, minor: true, cell: ({ pace }) => <Time at={pace.last_request_at} /> },
+    {
+      title: 'Last request',
+      numeric: true,
+      minor: true,
+      cell: ({ state, pace }) => (state === 'fetching' ? 'now' : <Time at={pace.last_request_at} />),
+    },
   ];
   return (
     <section class="stack tight">
