@@ -1,5 +1,10 @@
 import { useRehearsal } from '../rehearsal/rehearsed.ts';
 import { describeWithOpenSearch } from '../support/needs.ts';
 import { testCrawlViews } from './crawl-views.ts';
+import { testReadingViews } from './reading-views.ts';
 
-describeWithOpenSearch("the console, under the stack's stage prefix", () => testCrawlViews(useRehearsal()));
+describeWithOpenSearch("the console, under the stack's stage prefix", () => {
+  const served = useRehearsal();
+  testCrawlViews(served);
+  testReadingViews(served);
+});
