@@ -61,7 +61,7 @@ it('answers every route of the OpenAPI document as each kind of key deserves', a
   // Deleting goes last, so that the other routes meet a crawl.
   routes.sort((a, b) => Number(a.method === 'DELETE') - Number(b.method === 'DELETE'));
   for (const { path, method, operationId } of routes) {
-    for (const ref of ['mine', mine.id]) {
+    for (const ref of /crawls\/|search/.test(path) ? ['mine', mine.id] : ['']) {
       const filled = path.replace('/crawls/{id}', `/crawls/${ref}`).replace('{page_id}', page.id);
       const url = filled.replace(/\{\w+\}/g, 'x') + (operationId === 'search' ? `?q=silk&crawl_id=${ref}` : '');
       for (const kind of KINDS) {
