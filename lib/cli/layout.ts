@@ -1,6 +1,5 @@
 /** Fitting text to a width, in a terminal's cells: a CJK character takes two. Nothing is ever cut off. */
-import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
+import { createRequire } from 'node:module';
 
 const GAP = '  ';
 const HANGING = '    ';
@@ -9,12 +8,18 @@ const MIN_TEXT_WIDTH = 24;
 /** A few long URLs do not put every row of a table on two lines. */
 const USUAL_SHARE = 0.9;
 
+/** The two libraries would slow every command's start, and most output needs neither. */
+const require = createRequire(import.meta.url);
+const stringWidth = (text: string): number =>
+  /^[ -~]*$/.test(text) ? text.length : (require('string-width') as typeof import('string-width')).default(text);
+
 const padded = (cell: string, width: number): string => cell + ' '.repeat(Math.max(0, width - stringWidth(cell)));
 
 /** A URL too long for a line is left for the terminal to fold, so that it can still be clicked and copied. */
 export function wrapped(text: string, width: number, indent = ''): string[] {
   const room = Math.max(1, width - indent.length);
   if (stringWidth(text) <= room) return [indent + text];
+  const { default: wrapAnsi } = require('wrap-ansi') as typeof import('wrap-ansi');
   const lines = wrapAnsi(text, room, { hard: !text.includes('://') }).split('\n');
   return lines.filter(Boolean).map((line) => indent + line);
 }
