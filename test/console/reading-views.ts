@@ -49,7 +49,7 @@ export function testReadingViews(served: Served): void {
     await tab.photograph('versions');
     await tab.click('Version 1');
     await shows(tab, '.prose').toEqual([expect.stringContaining('nine')]);
-    await tab.click('How it was reached');
+    await tab.click('Link path');
     await shows(tab, '.trail a[rel=noreferrer]').toEqual([`${site.url}/`, `${site.url}/ferry`]);
 
     await tab.click('Changes');

@@ -76,6 +76,10 @@ export function Exports({ crawl, query }: CrawlViewProps): VNode {
       <div class="filters">
         <Choice label="Pages" name="since_run" value={since} options={[['', 'Every page'], ...changes]} />
       </div>
+      {error && <Notice tone="bad">{error}</Notice>}
+      {ids.map((id) => (
+        <Followed key={id} path={`${path}/${id}`} />
+      ))}
       <ul class="cards narrow">
         {EXPORT_FORMATS.map((format) => (
           <li key={format} class="card stack tight">
@@ -87,10 +91,6 @@ export function Exports({ crawl, query }: CrawlViewProps): VNode {
           </li>
         ))}
       </ul>
-      {error && <Notice tone="bad">{error}</Notice>}
-      {ids.map((id) => (
-        <Followed key={id} path={`${path}/${id}`} />
-      ))}
     </>
   );
 }

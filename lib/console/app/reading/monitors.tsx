@@ -97,7 +97,7 @@ function NewMonitor({ onAdded }: { onAdded(): void }): VNode {
           {(control) => <input {...control} name="url" inputMode="url" required placeholder="example.com/news" />}
         </Field>
         <Field label="Schedule (optional)">
-          {(control) => <input {...control} name="schedule" placeholder="20m, 6h or a cron line" />}
+          {(control) => <input {...control} name="schedule" placeholder="20m, 6h, @daily" />}
         </Field>
         <Button type="submit" kind="primary" busy={busy}>
           Add monitor

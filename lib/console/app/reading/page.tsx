@@ -11,7 +11,7 @@ import { Explained } from './explain.tsx';
 import { readText, Text } from './text.tsx';
 import { Diff, Versions } from './versions.tsx';
 
-const TABS = { text: 'Text', markdown: 'Markdown', versions: 'Versions', diff: 'Diff', reached: 'How it was reached' };
+const TABS = { text: 'Text', markdown: 'Markdown', versions: 'Versions', diff: 'Diff', reached: 'Link path' };
 
 function Content({ path, format, version }: { path: string; format: string; version?: string }): VNode {
   const load = useLoad((signal) => readText(path, { format, version }, signal), [path, format, version]);

@@ -78,7 +78,7 @@ export function Search({ query }: ViewProps): VNode {
     <>
       <Heading title="Search">
         <p class="hint minor">
-          <kbd>/</kbd> to type, <kbd>↑</kbd> <kbd>↓</kbd> to move, <kbd>Enter</kbd> to open
+          <kbd>/</kbd> to type, <kbd>Up</kbd> <kbd>Down</kbd> to move, <kbd>Enter</kbd> to open
         </p>
       </Heading>
       <search class="filters">

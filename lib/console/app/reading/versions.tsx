@@ -26,7 +26,7 @@ const COLUMNS: Column<Version>[] = [
   },
   { title: 'Title', cell: ({ title }) => title },
   { title: 'Run', numeric: true, minor: true, cell: ({ run }) => run },
-  { title: 'Fetched', numeric: true, cell: (version) => <Time at={version.fetched_at} /> },
+  { title: 'Fetched', numeric: true, minor: true, cell: (version) => <Time at={version.fetched_at} /> },
 ];
 
 export function Versions({ path, cursor }: { path: string; cursor: string | null }): VNode {
