@@ -104,7 +104,7 @@ describe('the part that is blamed', () => {
   test('is the indexer when pages are fetched and never indexed', async () => {
     const { backend, smoke } = product();
     backend.index.write = down;
-    expect((await smoke({}, 5)).failure?.part).toBe('indexer');
+    expect((await smoke({}, 8)).failure?.part).toBe('indexer');
   });
 
   test('is the scheduler when all is indexed and nothing completes the crawl', async () => {
@@ -114,7 +114,7 @@ describe('the part that is blamed', () => {
       backend.turns.send = async () => {};
       return write(changes);
     };
-    expect((await smoke({}, 3)).failure?.part).toBe('scheduler');
+    expect((await smoke({}, 8)).failure?.part).toBe('scheduler');
   });
 
   test.each([
