@@ -116,6 +116,8 @@ export interface ChangedPage extends Page {
   change: ChangeKind;
   /** The version that it had at the end of the earlier run. Null for an added page. */
   from_version: number | null;
+  /** And at the end of the later one. Null for a removed page. */
+  to_version: number | null;
 }
 
 export interface List<T> {
@@ -239,6 +241,8 @@ export interface MonitorRun {
   finished_at: string;
   /** Why the listing could not be read. */
   error: string | null;
+  /** Names the first items of a live list that were passed over. */
+  warning: string | null;
   /** How many articles the listing showed, how many were new to this monitor or updated, and how many could not be read. */
   listed: number;
   new: number;

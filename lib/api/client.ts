@@ -44,7 +44,7 @@ export interface Client extends MonitorClient {
   /** By its events, or by polling where they do not get through. It outlasts a restart of the API. */
   followCrawl(crawl: string, options?: FollowOptions): AsyncGenerator<Crawl>;
   recrawlCrawl(crawl: string): Promise<Crawl>;
-  listChanges(crawl: string, query?: { since_run?: number } & Paging): Promise<List<ChangedPage>>;
+  listChanges(crawl: string, query?: { since_run?: number; until_run?: number } & Paging): Promise<List<ChangedPage>>;
   listVersions(crawl: string, pageId: string, paging?: Paging): Promise<List<Version>>;
   diffVersions(crawl: string, pageId: string, query?: { from?: number; to?: number }): Promise<Diff>;
   listPages(crawl: string, query?: PageFilter & Paging): Promise<List<Page>>;

@@ -16,7 +16,7 @@ const MAX_PAGES_SCANNED = 10_000;
 /** Of the pages' addresses. With the rest of each page, an answer stays well within what a function may give. */
 const MAX_URL_CHARACTERS = 500_000;
 
-type Found = Omit<NetChange, 'after'>;
+type Found = Partial<NetChange> & { url: string };
 
 /** Before the first run there was nothing, so every page that is there now has been added. */
 async function* walkAllAsAdded(table: Table, crawlId: string, afterPage?: string): AsyncGenerator<Found> {
@@ -28,11 +28,17 @@ async function* walkAllAsAdded(table: Table, crawlId: string, afterPage?: string
 export async function listChanges(
   { backend: { table } }: Runtime,
   ref: string,
-  options: { sinceRun?: number; limit: number; cursor?: string },
+  options: { sinceRun?: number; untilRun?: number; limit: number; cursor?: string },
 ): Promise<List<ChangedPage>> {
   const { id, run } = await findCrawl(table, ref);
-  const { sinceRun = Math.max(1, run - 1), limit } = options;
-  if (sinceRun > run) throw new GossamerError('invalid', `since_run is ${sinceRun}, but the latest run is ${run}.`);
+  const { untilRun = run, limit } = options;
+  const { sinceRun = Math.max(1, untilRun - 1) } = options;
+  if (sinceRun > run && untilRun <= run)
+    throw new GossamerError('invalid', `since_run is ${sinceRun}, but the latest run is ${run}.`);
+  if (untilRun > run || untilRun < sinceRun || (sinceRun === 0 && untilRun < run)) {
+    const range = sinceRun === 0 ? `${run} where since_run is 0` : `from ${Math.min(sinceRun, run)} to ${run}`;
+    throw new GossamerError('invalid', `until_run must be ${range}, not ${untilRun}.`);
+  }
   const afterPage = decodeCursor(options.cursor, PAGE_ID);
 
   const found: Found[] = [];
@@ -40,7 +46,7 @@ export async function listChanges(
   let next: string | null = null;
   for await (const each of sinceRun === 0
     ? walkAllAsAdded(table, id, afterPage)
-    : walkChanges(table, id, sinceRun, afterPage)) {
+    : walkChanges(table, id, sinceRun, afterPage, untilRun)) {
     const isFull = found.length === limit || characters > MAX_URL_CHARACTERS;
     if ((each.change && isFull) || ++scanned > MAX_PAGES_SCANNED) {
       next = encodeCursor(pageId(addressOf(lastUrl)));
@@ -57,9 +63,13 @@ export async function listChanges(
     id,
     found.map(({ url }) => addressOf(url)),
   );
-  const items = found.flatMap(({ change, before }, i) => {
+  const items = found.flatMap(({ change, before, after }, i) => {
     const row = rows[i];
-    return row && change ? [{ ...pageView(row), change, from_version: before?.version ?? null }] : [];
+    const versions = {
+      from_version: before?.version ?? null,
+      to_version: change === 'removed' ? null : ((after ?? row?.content)?.version ?? null),
+    };
+    return row && change ? [{ ...pageView(row), change, ...versions }] : [];
   });
   return { items, next_cursor: next };
 }

@@ -95,10 +95,16 @@ function netOf(first: HistoryEntry | undefined, last: HistoryEntry): NetChange {
   return first.before?.hash === last.after.hash ? net : { ...net, change: 'changed', before: first.before };
 }
 
-async function* walkLaneChanges(table: Table, pk: string, sinceRun: number, after?: string): AsyncGenerator<NetChange> {
+async function* walkLaneChanges(
+  table: Table,
+  pk: string,
+  [sinceRun, untilRun]: [number, number],
+  after?: string,
+): AsyncGenerator<NetChange> {
   let first: HistoryEntry | undefined;
   let last: HistoryEntry | undefined;
   for await (const entry of walk<HistoryEntry>(table, { pk, after, limit: ENTRIES_A_QUERY })) {
+    if (entry.run > untilRun) continue;
     if (last && last.url !== entry.url) {
       yield netOf(first, last);
       first = undefined;
@@ -115,12 +121,14 @@ export async function* walkChanges(
   crawlId: string,
   sinceRun: number,
   afterPage = '',
+  untilRun = Infinity,
 ): AsyncGenerator<NetChange> {
+  const runs: [number, number] = [sinceRun, untilRun];
   const start = parsePageId(afterPage);
   // `$` sorts after `#`, and so after every entry of that page.
-  if (start) yield* walkLaneChanges(table, historyPartition(crawlId, start.hostKey), sinceRun, `${start.urlKey}$`);
+  if (start) yield* walkLaneChanges(table, historyPartition(crawlId, start.hostKey), runs, `${start.urlKey}$`);
   for await (const lane of walkLanes(table, crawlId, start?.hostKey)) {
     if ((lane.changedInRun ?? 0) > sinceRun)
-      yield* walkLaneChanges(table, historyPartition(crawlId, hostKey(lane.host)), sinceRun);
+      yield* walkLaneChanges(table, historyPartition(crawlId, hostKey(lane.host)), runs);
   }
 }

@@ -116,6 +116,14 @@ describeOnBothBackends('versions', (product) => {
       { '/twice': 'changed', '/lost': 'removed', '/brief': 'removed', '/late': 'changed' },
       {},
     ]);
+    const { items } = await api.listChanges(corpus.crawl.id, { until_run: 2 });
+    expect(items.map((page) => [new URL(page.url).pathname, page.change, page.to_version]).sort()).toEqual([
+      ['/brief', 'added', 1],
+      ['/late', 'added', 1],
+      ['/lost', 'changed', 2],
+      ['/twice', 'changed', 2],
+    ]);
+    await expect(api.listChanges(corpus.crawl.id, { until_run: 4 })).rejects.toThrow('until_run must be');
     await expect(corpus.changes(4)).rejects.toMatchObject({ status: 400 });
   });
 

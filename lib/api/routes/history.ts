@@ -28,6 +28,7 @@ export type Diff = z.output<typeof DiffSchema>;
 const ChangedPageSchema = PageSchema.extend({
   change: z.enum(CHANGE_KINDS),
   from_version: z.int().nullable().describe('Its version at the end of the earlier run. Null for an added page.'),
+  to_version: z.int().nullable().describe('Its version at the end of the later run. Null for a removed page.'),
 }).openapi('ChangedPage') satisfies z.ZodType<ChangedPage>;
 
 const versions = createRoute({
@@ -65,6 +66,9 @@ const changes = createRoute({
       since_run: numericParameter(wholeNumber(0, MAX_RUN).optional()).describe(
         'The net changes since the end of this run. If it is not given, what the latest run changed.',
       ),
+      until_run: numericParameter(wholeNumber(1, MAX_RUN).optional()).describe(
+        'Stops at the end of this run. Alone, it gives what that run changed.',
+      ),
       ...paging(LIST_LIMIT),
     }),
   },
@@ -81,7 +85,7 @@ export function addHistoryRoutes(app: App, runtime: Runtime): void {
     return c.json(await diffVersions(runtime, id, page_id, c.req.valid('query')), 200);
   });
   app.openapi(changes, async (c) => {
-    const { since_run: sinceRun, ...paged } = c.req.valid('query');
-    return c.json(await listChanges(runtime, c.req.valid('param').id, { sinceRun, ...paged }), 200);
+    const { since_run: sinceRun, until_run: untilRun, ...paged } = c.req.valid('query');
+    return c.json(await listChanges(runtime, c.req.valid('param').id, { sinceRun, untilRun, ...paged }), 200);
   });
 }

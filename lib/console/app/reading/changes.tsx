@@ -9,26 +9,27 @@ import { Choice } from './filters.tsx';
 import { Paged, useList } from './paged.tsx';
 import { PAGES_SHOWN, PageLink } from './pages.tsx';
 
-const MAX_RUNS_OFFERED = 200;
+export const MAX_RUNS_OFFERED = 200;
+const ALL_RUNS = 'all';
 
-/** The API gives what has changed from the end of a run until now, so an earlier run comes with those after it. */
-export function runOptions(latest: number): string[][] {
-  return Array.from({ length: Math.min(latest, MAX_RUNS_OFFERED) }, (_, back) => [
-    String(latest - back - 1),
-    back === 0 ? `Run ${latest}` : `Runs ${latest - back} to ${latest}`,
-  ]);
+/** Each run after the first, alone, and last everything that is there now. */
+function runOptions(latest: number): string[][] {
+  const runs = Array.from({ length: Math.min(latest - 1, MAX_RUNS_OFFERED) }, (_, back) => latest - back);
+  return [...runs.map((run) => [String(run), `Run ${run}`]), [ALL_RUNS, latest === 1 ? 'Run 1' : 'All runs']];
 }
 
 export function Changes({ crawl, query }: CrawlViewProps): VNode {
-  const { since_run = String(crawl.run - 1), cursor = null } = Object.fromEntries(query);
+  const { run = crawl.run > 1 ? String(crawl.run) : ALL_RUNS, cursor = null } = Object.fromEntries(query);
   const load = useList<ChangedPage>(`/crawls/${crawl.id}/changes`, {
     cursor,
     size: PAGES_SHOWN,
-    filter: { since_run },
+    filter: run === ALL_RUNS ? { since_run: '0' } : { until_run: run },
     epoch: crawl.finished_at,
   });
-  const diffOf = ({ id, change, from_version: from }: ChangedPage): VNode | false =>
-    change === 'changed' && <a href={href(`/crawls/${crawl.id}/pages/${id}`, { tab: 'diff', from })}>See the diff</a>;
+  const diffOf = ({ id, change, from_version: from, to_version: to }: ChangedPage): VNode | false =>
+    change === 'changed' && (
+      <a href={href(`/crawls/${crawl.id}/pages/${id}`, { tab: 'diff', from, to })}>See the diff</a>
+    );
   const columns: Column<ChangedPage>[] = [
     { title: 'Page', cell: (page) => <PageLink crawlId={crawl.id} page={page} /> },
     { title: 'Change', cell: ({ change }) => <StatusBadge status={change} /> },
@@ -37,7 +38,7 @@ export function Changes({ crawl, query }: CrawlViewProps): VNode {
   return (
     <>
       <div class="filters">
-        <Choice label="Changed by" name="since_run" value={since_run} options={runOptions(crawl.run)} />
+        <Choice label="Changed by" name="run" value={run} options={runOptions(crawl.run)} />
       </div>
       <Paged
         load={load}

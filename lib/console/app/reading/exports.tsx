@@ -7,7 +7,7 @@ import type { CrawlViewProps } from '../routes.ts';
 import { Button } from '../ui/controls.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { formatNumber, StatusBadge, Time } from '../ui/values.tsx';
-import { runOptions } from './changes.tsx';
+import { MAX_RUNS_OFFERED } from './changes.tsx';
 import { Choice, hrefWith } from './filters.tsx';
 
 const RUNNING_POLL_MS = 1_000;
@@ -70,7 +70,9 @@ export function Exports({ crawl, query }: CrawlViewProps): VNode {
     if (location.hash.includes('/exports'))
       navigate(hrefWith({ ids: [...new Set([id, ...ids])].join(' ') }), { replace: true });
   }
-  const changes = runOptions(crawl.run).map(([value = '', runs]) => [value, `Changes: ${runs}`]);
+  const changes = Array.from({ length: Math.min(crawl.run - 1, MAX_RUNS_OFFERED) }, (_, back) =>
+    String(crawl.run - 1 - back),
+  ).map((run) => [run, `Changes since run ${run}`]);
   return (
     <>
       <div class="filters">
