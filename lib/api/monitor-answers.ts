@@ -28,6 +28,7 @@ export const MonitorSchema = z
         started_at: time,
         finished_at: time,
         error: maybeString.describe('Why the listing could not be read.'),
+        warning: z.string().nullable().describe('Names the first items of a live list that were passed over.'),
         listed: z.int().describe('How many articles it showed.'),
         new: z.int().describe('How many were new to this monitor, or updated.'),
         failed: z.int().describe('How many could not be read.'),

@@ -28,7 +28,7 @@ export function lastRunOf({ kind, last_run: run }: ShownMonitor): string {
   if (!run) return 'not run yet';
   if (run.error) return `failed: ${run.error}`;
   const failed = run.failed > 0 ? `, ${count(run.failed)} could not be read` : '';
-  return `${count(run.listed, 'article')} listed, ${count(run.new)} ${kind === 'live' ? 'updated' : 'new'}${failed}`;
+  return `${count(run.listed, 'article')} listed, ${count(run.new)} ${kind === 'live' ? 'updated' : 'new'}${failed}${run.warning ? `. ${run.warning}` : ''}`;
 }
 
 /** Gives those that have run since they were read as `before`. Each is asked after only when its turn comes. */

@@ -112,7 +112,7 @@ async function askForArticles(runtime: Runtime, monitor: StoredMonitor, run: Run
   return absorb(
     runtime,
     monitor,
-    { ...run, list: blob, marks: urls.map(() => MARKS.waiting), quietChecks: 0 },
+    { ...run, list: blob, warning: list.warning, marks: urls.map(() => MARKS.waiting), quietChecks: 0 },
     list,
     known,
   );

@@ -28,7 +28,6 @@ import { sendErrands } from './send.ts';
 
 const ERRANDS_A_STEP = 50;
 const MAX_REDIRECTS = 10;
-const MAX_LISTED_ARTICLES = 500;
 const MAX_WORDING_CHARACTERS = 5_000;
 
 /** An article's errand outlives its run, so that even the slowest host gets to it, and a later run finds it stored. */
@@ -43,14 +42,14 @@ function isWanted({ state, settings }: StoredMonitor, errand: Errand, now: numbe
   return errand.wants === 'article' && !settings.paused && now - errand.since < MAX_ERRAND_AGE_MS;
 }
 
-function listOf(settings: MonitorSettings, errand: Errand, { entries, siteUrl }: ReadList): EntryList {
-  if (errand.wants === 'live-list') return { entries, publishers: [] };
+function listOf(settings: MonitorSettings, errand: Errand, { entries, siteUrl, warning }: ReadList): EntryList {
+  if (errand.wants === 'live-list') return { entries, publishers: [], warning };
   const publishers = [
     ...new Set([errand.first, errand.url, siteUrl ?? errand.url].map((url) => new URL('/', url).href)),
   ];
   const isOwn = publisherTest(settings, publishers);
   return {
-    entries: firstOfEachStory(entries.filter(({ url }) => isOwn(url))).slice(0, MAX_LISTED_ARTICLES),
+    entries: firstOfEachStory(entries.filter(({ url }) => isOwn(url))),
     publishers,
   };
 }

@@ -52,6 +52,7 @@ async function endRun(
     started_at: new Date(run.startedAt).toISOString(),
     finished_at: new Date(clock.now()).toISOString(),
     error: run.error ?? null,
+    warning: run.warning ?? null,
     listed: run.kind === 'live' ? run.marks.length : articleIds.length + count(MARKS.failed, MARKS.waiting),
     new: run.news,
     failed: count(MARKS.failed, MARKS.waiting),

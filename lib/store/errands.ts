@@ -38,7 +38,7 @@ export type Outcome =
   | { kind: 'failed'; message: string; asked: boolean };
 
 export type Entry = Partial<Wording> & { url: string; id?: string | number };
-export type EntryList = { entries: Entry[]; publishers: string[] };
+export type EntryList = { entries: Entry[]; publishers: string[]; warning?: string };
 
 type Result = { name: string; run: number; outcome: Outcome };
 

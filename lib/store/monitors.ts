@@ -39,6 +39,7 @@ export interface Run {
   /** Once this is set the run takes no more results, so that whoever ends it writes the same rows. */
   closedAt?: number;
   error?: string;
+  warning?: string;
 }
 
 export interface MonitorState {

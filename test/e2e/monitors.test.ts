@@ -146,7 +146,7 @@ describeOnBothBackends('monitors', (product) => {
 
   it('reports each change of a live article once, and lists the article once', async () => {
     const { hooks, route } = receiver();
-    const items = [{ id: 7, url: '/a', title: "Bridge won't close", excerpt: null }];
+    const items = [{ id: 7, url: '/a', title: "Bridge won't close", excerpt: null }, { id: 8 }];
     const routes: Record<string, Route> = {
       '/hook': route,
       '/a': story('Bridge  won’t close'),
@@ -154,6 +154,7 @@ describeOnBothBackends('monitors', (product) => {
     };
     const site = await product.site(routes);
     const monitor = await watch(product, { kind: 'live', url: `${site.url}/live`, webhook_url: `${site.url}/hook` });
+    expect(monitor.first.warning).toMatch(/^Item 2 /);
     for (const headline of [
       'Bridge to close',
       'Bridge to close',

@@ -48,6 +48,7 @@ function MonitorCard({ monitor, reload }: { monitor: Monitor; reload(): void }):
           <span>
             Last run <Time at={last.finished_at} />
             {!last.error && `: ${last.listed} listed, ${last.new} new, ${last.failed} failed`}
+            {last.warning && `. ${last.warning}`}
           </span>
         )}
         {monitor.next_run_at && (
