@@ -3,6 +3,7 @@ import { type Hold, settleHold } from '../store/budget.ts';
 import { peekFrontier } from '../store/frontier.ts';
 import { dropInboxEntries, type Mail, readInbox } from '../store/inbox.ts';
 import { hostKey, urlKey } from '../store/keys.ts';
+import type { LaneRecord } from '../store/lanes.ts';
 import { readHostToken } from '../store/markers.ts';
 import { isSitemap, type PageRow, readPages } from '../store/pages.ts';
 import { admit } from './admit.ts';
@@ -15,6 +16,7 @@ import type { Slot } from './pace.ts';
 import type { Plan } from './plan.ts';
 import { isToBlame, MAX_BATCH_PAGES, needsCare } from './poison.ts';
 import { entriesUsed, settle } from './settle.ts';
+import { discoverSitemaps } from './sitemaps.ts';
 import { needsSweep, stepSweep } from './sweep.ts';
 import { type Ended, ended } from './visit.ts';
 
@@ -58,6 +60,16 @@ async function skipFromFrontier(
   return { ...front, ...(await fetchPages(context, { plan, notes: lane.record.notes, slot }, front.rows, verdict)) };
 }
 
+/** It may be the only seed, so its site's sitemaps are still looked for, in a robots.txt that needs no request. */
+async function blame(context: HostContext, plan: Plan, lane: LaneRecord, row: PageRow): Promise<Visited> {
+  const closed: Slot = { lengthMs: 0, isOpen: async () => false };
+  const verdict = isSitemap(row.url) ? undefined : await context.robots.check(row.url, plan.crawl.runStartedAt, closed);
+  return {
+    visits: [ended('unreadable', 'The crawler died each time that it fetched this page.')],
+    sitemaps: verdict?.robots ? discoverSitemaps(plan, lane.notes, row, verdict.robots) : [],
+  };
+}
+
 async function fetchFromFrontier(context: HostContext, lane: Lane, plan: Plan, slot: Slot): Promise<Fetched> {
   const { backend, clock, timing } = context.runtime;
   const { record } = lane;
@@ -78,10 +90,13 @@ async function fetchFromFrontier(context: HostContext, lane: Lane, plan: Plan, s
   if (needsCare(record) && !record.suspect && first) {
     await saveLane(context, lane, { ...record, suspect: { urlKey: urlKey(first.url), deaths: 0 } });
   }
-  const allowance = isToBlame(record)
-    ? ended('unreadable', 'The crawler died each time that it fetched this page.')
-    : hold.pages;
-  return { ...front, hold, ...(await fetchPages(context, { plan, notes: record.notes, slot }, front.rows, allowance)) };
+  if (isToBlame(record) && first?.status === 'queued')
+    return { ...front, hold, ...(await blame(context, plan, record, first)) };
+  return {
+    ...front,
+    hold,
+    ...(await fetchPages(context, { plan, notes: record.notes, slot }, front.rows, hold.pages)),
+  };
 }
 
 async function commitStep(context: HostContext, lane: Lane, plan: Plan, mail: Mail, fetched: Fetched): Promise<void> {

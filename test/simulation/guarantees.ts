@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import type { Item } from '../../lib/backend/table.ts';
 import type { CrawlSettings } from '../../lib/model.ts';
+import { digest } from '../../lib/store/keys.ts';
 import { isSitemap, type PageRow } from '../../lib/store/pages.ts';
 import { parseJsonRecord } from '../../lib/store/warc.ts';
 import type { Memory } from './memory.ts';
@@ -91,7 +92,11 @@ export function assertComplete(
       .map((row) => row.url),
   );
   for (const url of blamed) assert.ok(takeovers.get(new URL(url).hostname) >= 4, `lost: ${url} was blamed too soon`);
-  const expected = expectedPages(sites, settings, blamed);
+  // A seed that was blamed before its robots.txt had been read leads to no sitemap.
+  const isCutOff =
+    blamed.has(settings.seed_urls[0]) &&
+    memory.table.items(`robots#${digest('http://h0.test/robots.txt')}`).length === 0;
+  const expected = expectedPages(sites, { ...settings, sitemaps: settings.sitemaps && !isCutOff }, blamed);
   const fetchable = [...expected.values()].filter(({ outcome }) => outcome.startsWith('fetched')).length;
   const most = Math.min(fetchable, settings.max_pages);
   const { fetched } = crawl.tally.counts;
