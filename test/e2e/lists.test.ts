@@ -42,7 +42,15 @@ describeOnBothBackends('creating and reading', (product) => {
 
   it('pages through every filter, over several hosts, with no page missed or repeated', async () => {
     const hidden = { body: html('Hidden', '<p>foliage</p>'), headers: { 'x-robots-tag': 'noindex' } };
-    const routes = { ...star(9), '/0': { status: 404 }, '/1': { status: 403 }, '/2': redirect('/'), '/3': hidden };
+    // No two alike, or all but one would be left out of search as copies.
+    const leaf = ({ headers, path }) => html(`Leaf ${headers.host}${path}`, '<p>foliage</p>');
+    const routes = {
+      ...star(9, leaf),
+      '/0': { status: 404 },
+      '/1': { status: 403 },
+      '/2': redirect('/'),
+      '/3': hidden,
+    };
     const sites = await Promise.all([1, 2, 3].map(() => product.site(routes)));
     const crawl = await product.crawl(sites.map((site) => site.url));
     const at = (...paths: string[]) => sites.flatMap((site) => paths.map((path) => site.url + path)).sort();

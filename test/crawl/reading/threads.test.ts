@@ -3,13 +3,18 @@ import { createThreadReader, type ThreadOptions } from '../../../lib/crawl/readi
 import { html } from '../../support/site.ts';
 import { response } from '../responses.ts';
 
-const HEAVY = '<ul><li><a href="/a">word</a> <b>more</b></li></ul>'.repeat(400_000);
+const HEAVY = '<ul><li><a href="/a">word</a> <b>more</b></li></ul>'.repeat(140_000);
 
 function reading(options: ThreadOptions = {}) {
   const reader = createThreadReader({ threads: 1, ...options });
   onTestFinished(reader.close);
   return (body: string) =>
-    reader.read({ url: 'https://example.com/', at: 0, response: response(200, { 'content-type': 'text/html' }, body) });
+    reader.read({
+      as: 'page',
+      url: 'https://example.com/',
+      at: 0,
+      response: response(200, { 'content-type': 'text/html' }, body),
+    });
 }
 
 it('gives each caller its own page', async () => {
@@ -19,7 +24,7 @@ it('gives each caller its own page', async () => {
 });
 
 it.each([
-  [{ timeoutMs: 300 }, /more than 0.3 s/],
+  [{ timeoutMs: 600 }, /more than 0.6 s/],
   [{ heapMb: 32 }, /more than 32 MB/],
 ])('refuses only the page that passes %j, and reads the one behind it', async (limit, message) => {
   const read = reading(limit);
