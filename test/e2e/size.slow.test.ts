@@ -10,7 +10,7 @@ describeOnBothBackends('size', (product) => {
   });
 
   it('fetches each of thousands of seeds once, although the globs exclude them as links', async () => {
-    const site = await product.site({ '*': linking('/seed/4499') });
+    const site = await product.site({ '*': ({ path }) => linking('/seed/4499').replace('Links', `Links of ${path}`) });
     const seeds = numbered(4_500, `${site.url}/seed/`);
     const crawl = await product.crawl(seeds, { exclude: ['/seed/**'], host_concurrency: 16 });
     expect(crawl.counts.fetched).toBe(4_500);

@@ -50,7 +50,7 @@ describeWithOpenSearch('the rehearsed stack', (openSearchUrl) => {
 
     it('a missing route', async () => {
       const { request } = await edited(remove('AWS::ApiGateway::Method', 'proxy'));
-      expect(await (await request('/crawls')).json()).toEqual({ message: 'Missing Authentication Token' });
+      expect(await (await request('/search?q=silk')).json()).toEqual({ message: 'Missing Authentication Token' });
     });
 
     it('a gateway with no permission to invoke', async () => {
