@@ -163,7 +163,9 @@ export function createPoliteness({ clock, metrics, timing }: Runtime, web: WebCl
       memo.lastRequestAt = clock.now();
       sent.resolve();
     };
-    const answer = web.get({ ...request(), onSent, signal: turn.abandoned }).then(async (result) => {
+    // A process that stalls while it connects may wake to a ready connection before any timer tells it of its lease.
+    const steering = { beforeSend: turn.assertHeld, onSent, signal: turn.abandoned };
+    const answer = web.get({ ...request(), ...steering }).then(async (result) => {
       await backOffAfter(result, startedAt, tries !== undefined);
       return result;
     });

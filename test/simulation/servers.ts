@@ -55,13 +55,18 @@ export function createServers(time: Time, random: Random, sites: Sites) {
       close() {},
       post: receiver.postOf(process),
       async get(request) {
-        const { url, onSent, signal } = request;
+        const { url, beforeSend, onSent, signal } = request;
         const startedAt = time.now();
         const aborted = { kind: 'failure', reason: 'aborted', message: 'Aborted.' } as const;
         // A new connection takes time, and a warm one none.
         await process.clock.sleep(random.pick([0, 0, 80]), signal);
         await process.clock.sleep(0);
         if (signal?.aborted) return aborted;
+        try {
+          beforeSend?.();
+        } catch {
+          return aborted;
+        }
         const result = sites.answer?.(request) ?? answer(url);
         const arrivedAt = time.now();
         // Now and then an answer drips for longer than a batch waits.

@@ -12,6 +12,10 @@ it.each(blocks.map((seeds) => ({ seeds, from: seeds[0] })))(
   },
 );
 
+it('sends nothing for a worker that stalls past its lease while it connects', async () => {
+  expect((await simulate(7829)).crawls).toBeGreaterThan(0);
+});
+
 it('gives one history for one seed', async () => {
   expect(await simulate(7, { weather: 'storm' })).toEqual(await simulate(7, { weather: 'storm' }));
 });

@@ -6,6 +6,7 @@ export function createTime() {
   let now = Date.UTC(2030, 0, 1);
   // Latest first, so that the next event is popped off the end.
   const events: { at: number; run: () => void }[] = [];
+  const held = new Set<Promise<unknown>>();
 
   function after(ms: number, run: () => void) {
     const at = now + Math.max(0, Math.ceil(ms));
@@ -18,12 +19,27 @@ export function createTime() {
     events.splice(low, 0, { at, run });
   }
 
-  async function runUntil(done: () => boolean) {
+  /** Stops the clock for work that may take real time, such as loading a module. */
+  function hold<T>(work: Promise<T>) {
+    const over: Promise<unknown> = Promise.allSettled([work]).then(() => held.delete(over));
+    held.add(over);
+    return work;
+  }
+
+  async function settle() {
     await setImmediate();
+    while (held.size > 0) {
+      await Promise.all(held);
+      await setImmediate();
+    }
+  }
+
+  async function runUntil(done: () => boolean) {
+    await settle();
     while (!done() && events.length > 0) {
       now = events.at(-1)?.at ?? now;
       while (events.at(-1)?.at === now) events.pop()?.run();
-      await setImmediate();
+      await settle();
     }
   }
 
@@ -33,7 +49,7 @@ export function createTime() {
     for (const event of events) event.at += ms;
   }
 
-  return { now: () => now, after, runUntil, skip };
+  return { now: () => now, after, hold, runUntil, skip };
 }
 
 export type Time = ReturnType<typeof createTime>;

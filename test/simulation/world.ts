@@ -1,9 +1,6 @@
 /** The stores, the servers and the processes of one history. */
 import type { TurnQueueName } from '../../lib/backend/queue.ts';
 import type { Condition } from '../../lib/backend/table.ts';
-import { type CrawlerOptions, createCrawler } from '../../lib/worker/handlers.ts';
-// Loaded here, since a module that loaded during a history would take real time, which virtual time does not wait for.
-import '../../lib/web/sitemap/parse.ts';
 import type { Runtime } from '../../lib/jobs/runtime.ts';
 import { tick } from '../../lib/jobs/tick.ts';
 import { workTurns } from '../../lib/jobs/worker.ts';
@@ -12,6 +9,7 @@ import { readBody } from '../../lib/reader/read-page.ts';
 import type { Reader } from '../../lib/reader/reader.ts';
 import { indexBatches } from '../../lib/search/indexer.ts';
 import { watchIndex } from '../../lib/search/reindex.ts';
+import { type CrawlerOptions, createCrawler } from '../../lib/worker/handlers.ts';
 import { runWorkers } from '../../lib/worker/local.ts';
 import { faultyBackend, InjectedError } from './faults.ts';
 import { createMemory } from './memory.ts';
@@ -87,7 +85,7 @@ export function createWorld(random: Random, scenario: Scenario, without?: string
       async read(request) {
         if (sites.pages.get(request.url)?.kind === 'poison') process.kill();
         await process.clock.sleep(1);
-        return readBody(request);
+        return time.hold(readBody(request));
       },
     };
     const backend = faultyBackend(memory, process, random, faults);

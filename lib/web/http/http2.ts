@@ -87,6 +87,7 @@ async function sendOnSession(session: ClientHttp2Session, exchange: Exchange, ag
     ':authority': url.host,
     ':path': url.pathname + url.search,
   };
+  request.beforeSend?.();
   const stream = session.request({ ...target, ...Object.fromEntries(headers) }, { signal, endStream: !request.body });
   try {
     if (request.body) stream.end(request.body);

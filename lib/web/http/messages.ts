@@ -12,6 +12,8 @@ export interface WebRequest {
   wants?: (contentType: string | null) => boolean;
   /** The error statuses whose HTML is read too, as far as it can be. */
   errorPages?: number[];
+  /** Called last thing before the request is written. If it throws, nothing is. */
+  beforeSend?: () => void;
   /** Called once the request has been written to the connection: the nearest we get to when the host sees it. */
   onSent?: () => void;
   /** Ends the request as an `aborted` failure. */

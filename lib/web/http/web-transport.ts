@@ -74,6 +74,7 @@ export function createTransport(operator: OperatorSettings, dialer: Dialer, fetc
     signal.addEventListener('abort', drop);
     try {
       signal.throwIfAborted();
+      request.beforeSend?.();
       const wire = attachWire(socket);
       await new Promise((written) => socket.write(text, 'latin1', written));
       if (!signal.aborted) request.onSent?.();

@@ -24,6 +24,15 @@ describe('a request', () => {
     expect(site.requests[0].headers['user-agent']).toMatch(/^gossamer\/\d\S+ \(\+https:.*gossamer-crawler\)$/);
   });
 
+  test('is not sent if the last check before it throws', async () => {
+    const site = await testSite({ '/': 'home' });
+    const beforeSend = () => {
+      throw new Error('Too late');
+    };
+    expect(await testClient().get({ url: site.url, maxBytes, beforeSend })).toMatchObject({ message: 'Too late' });
+    expect(site.requests).toEqual([]);
+  });
+
   test('is not sent with a header that would split it, nor is the value shown', async () => {
     const site = await testSite({});
     const answer = await testClient().get({ url: site.url, maxBytes, headers: { a: 'secret\r\nb: c' } });
