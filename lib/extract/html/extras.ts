@@ -6,25 +6,26 @@ import { isElement, wordSet } from './elements.ts';
 import { findAroundProduct } from './goods.ts';
 import type { Content } from './main-content.ts';
 import { elementsWithin } from './nearby.ts';
+import { findSelfQuotes, repeatFinder } from './repeats.ts';
 import { findSideShelves } from './shelves.ts';
 import { headsTeasers, isTableOfContents, MAX_TEASER_CHARS, MIN_TEASERS } from './signals.ts';
-import { isMarkedAsPane, tabsOf } from './tabs.ts';
-import { renderText } from './text.ts';
+import { tabsOf } from './tabs.ts';
 
 /** These arrange a page. Paragraphs, headings, tables and the like are its text. */
 const LAYOUT = wordSet('div section aside form fieldset header footer article');
 const GROUPS = new Set([...LAYOUT, ...wordSet('ul ol blockquote details')]);
 /** With less prose, a page has no body that the rest could be said to surround. */
-const MIN_BODY_PROSE = 1000;
+const MIN_BODY_PROSE = 600;
 const BODY_SHARE = 0.65;
+/** A smaller share of all the text is a note beside a listing. */
+const MIN_BODY_SIZE = 0.3;
 const MAX_SHARE_ABOVE_TITLE = 0.3;
 const PROSE_PAGE_SHARE = 0.55;
 const MIN_MANUAL_REFERENCES = 2;
 const MIN_CONTENTS_LINKS = 3;
-const MIN_REPEAT_CHARS = 60;
-const MAX_COMPARED_BOXES = 4;
 const MAX_LABEL_CHARS = 25;
 const MAX_FIELD_CHARS = 80;
+const MAX_FORM_CHARS = 1000;
 
 /** Finds the blocks to leave out. `anchors` are the ids and names that links within the page can lead to. */
 export function findExtras(content: Content, anchors: string[]): Element[] {
@@ -34,12 +35,13 @@ export function findExtras(content: Content, anchors: string[]): Element[] {
   const isManual = page.references >= MIN_MANUAL_REFERENCES;
   for (const box of [...findSideShelves(page, isManual), ...findAroundProduct(page)]) extras.add(box);
   if (!isManual) for (const box of findAboveTitle(page)) extras.add(box);
-  const isRepeat = repeatFinder(content);
+  const isRepeat = repeatFinder(content, (box) => GROUPS.has(box.element.name));
   const isContents = contentsFinder(anchors);
 
   function isFiller(box: Box): boolean {
     if (box.references > 0 || !GROUPS.has(box.element.name)) return false;
-    return isRepeat(box) || isTeasers(box) || ((isForm(box) || (isProsePage && isWidget(box))) && !hasTabbedText(box));
+    if (isRepeat(box) || isTeasers(box)) return true;
+    return !isTile(box) && (isForm(box) || (isProsePage && isWidget(box))) && !hasTabbedText(box);
   }
 
   /** In a manual or a section, the author means each list of links and each repetition. */
@@ -55,6 +57,7 @@ export function findExtras(content: Content, anchors: string[]): Element[] {
   }
 
   visit(page, isManual);
+  if (!isManual) for (const box of findSelfQuotes(page, content, extras)) extras.add(box);
   return Array.from(extras, (box) => box.element);
 }
 
@@ -66,7 +69,9 @@ function findAroundBody(page: Box): Box[] {
   let found: Box[] = [];
   let { children } = page;
   while (!children.some(isParagraph)) {
-    const at = children.findIndex((box) => box.prose > BODY_SHARE * page.prose);
+    const at = children.findIndex(
+      (box) => box.prose > BODY_SHARE * page.prose && box.chars > MIN_BODY_SIZE * page.chars,
+    );
     const body = children[at];
     if (!body) break;
     found = found.concat(children.slice(at + 1).filter((box) => isAfterthought(box, body)));
@@ -102,10 +107,13 @@ function isParagraph({ element, prose }: Box): boolean {
   return element.name === 'p' && prose > 0;
 }
 
+/** A shop's tile is what its page offers, whatever colours it lets one choose and however much prose stands below. */
+function isTile({ prices, images, headings, fields }: Box): boolean {
+  return prices > 0 && (images > 0 || (headings > 0 && fields === 0));
+}
+
 /** Links or short labels, with no sentence among them: a row of tags, a share bar, a poster's rank and count. */
 function isWidget(box: Box): boolean {
-  // A shop's tile is what its page offers, however much prose stands below the goods.
-  if (box.prices > 0 && (box.images > 0 || box.headings > 0)) return false;
   if (box.prose > 0 || !LAYOUT.has(box.element.name)) return false;
   if (box.links > 1 && box.linkChars > 0.6 * box.chars) return true;
   return box.links + box.buttons > 0 && box.lines > 1 && box.chars < MAX_LABEL_CHARS * box.lines;
@@ -120,7 +128,8 @@ function isTeasers(box: Box): boolean {
 }
 
 /** Little but the labels of controls: filters, a sign-up, a reply. */
-function isForm({ fields, chars, prose }: Box): boolean {
+function isForm({ element, fields, chars, prose, prices }: Box): boolean {
+  if (element.name === 'form' && fields > 0 && prices === 0 && chars < MAX_FORM_CHARS) return true;
   return chars < MAX_FIELD_CHARS * fields && prose * 2 < chars;
 }
 
@@ -149,19 +158,4 @@ function contentsFinder(anchors: string[]): (box: Box, before: Box | undefined) 
 /** A branch of a longer list goes or stays with that list. */
 function isInItem(element: Element): boolean {
   return [element, element.parent as Element].some(({ name }) => name === 'li' || name === 'dd');
-}
-
-/** Tells a box that says what an earlier one said: a second layout, a carousel's loop, a quoted post, a signature. */
-function repeatFinder({ omitted }: Content): (box: Box) => boolean {
-  const byLength = new Map<number, Box[]>();
-  const textOf = (box: Box): string => renderText({ roots: [box.element], omitted }).text;
-  return (box) => {
-    // A wrapper is judged by the box that it wraps, which would else be a repeat of it.
-    const isWrapper = box.children.some(({ chars, element }) => chars === box.chars && GROUPS.has(element.name));
-    if (box.chars < MIN_REPEAT_CHARS || isWrapper || isMarkedAsPane(box.element)) return false;
-    const earlier = byLength.get(box.chars) ?? [];
-    if (earlier.some((each) => each.lines === box.lines && textOf(each) === textOf(box))) return true;
-    if (earlier.length < MAX_COMPARED_BOXES) byLength.set(box.chars, [...earlier, box]);
-    return false;
-  };
 }

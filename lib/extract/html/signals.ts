@@ -56,7 +56,7 @@ const BY_ROLE = signalMap({
   header: 'banner',
   footer: 'contentinfo',
   aside: 'complementary',
-  clutter: 'dialog alertdialog search toolbar tooltip',
+  clutter: 'dialog alertdialog search toolbar tooltip listbox',
 });
 const BY_WORD = signalMap({
   navigation: 'navbar navigation navheader navfooter topnav sidenav subnav pagination pager',
@@ -64,7 +64,7 @@ const BY_WORD = signalMap({
   footer: 'footer',
   aside: 'sidebar trending',
   clutter:
-    'breadcrumb breadcrumbs advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox',
+    'breadcrumb breadcrumbs advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox modal popup',
   consent: 'cookie cookies consent gdpr cookieconsent cookiebanner cookiebar cookienotice',
   menu: 'nav menu mainmenu submenu menubar toolbar share sharing sharebar sharedaddy sharethis addthis addtoany social skip buttons actions dropdown filters',
   teasers: 'related relatedposts yarpp outbrain taboola popular recommended recommendations',
@@ -93,7 +93,8 @@ const TEASER_HEADING =
 const COMMENTS =
   /(?:^|\s)(?:comments?[-_]?(?:area|list(?:ing)?|section|respond|wrap(?:per)?|container)|(?:post|article)-comments|disqus_thread)(?:\s|$)/i;
 const PROFILE =
-  /(?:^|[\s_-])(?:c?(?:author|user|member|poster)[-_]{0,2}(?:bio|box|card|info|details|pane|profile|extras)|about[-_](?:the-)?author|post[-_]?profile|(?:message|post|user)[-_](?:signature|user)|signature[-_]?container|user[-_]?(?:info|stats)_\w+|profile-icons|reactions-?bar)(?:\s|$)/i;
+  /(?:^|[\s_-])(?:c?(?:author|user|member|poster)[-_]{0,2}(?:bio|box|card|info|details|pane|profile|extras)|about[-_](?:the-)?author|post[-_]?profile|(?:message|post|user)[-_](?:signature|user)|signature[-_]?container|user[-_]?(?:info|stats)_\w+|sig\d+|profile-icons|reactions-?bar)(?:\s|$)/i;
+const SLIDE = /(?:^|[\s_-])slide(?:\s|$)/;
 const NUMBERED_ID = /^(?:id)?[\d._-]+$/;
 const STREAMED_ID = /^S:[\da-f]+$/;
 const SECTION_CLASS = /(?:^|\s)(?:section|(?:ref)?sect\d|chapter)(?:\s|$)/;
@@ -142,6 +143,7 @@ export function signalOf(element: Element): Signal | undefined {
   if (name === 'img') return isOrnament(attribs) ? 'furniture' : undefined;
   if (classes?.asContainer === 'profile' && (name === 'dl' || name === 'aside')) return 'profile';
   if (!NAMED_CONTAINERS.has(name)) return BY_TAG.get(name);
+  if (attribs['aria-roledescription']?.toLowerCase() === 'carousel') return 'teasers';
   const byName = classes?.asContainer ?? signalOfId(element);
   // Below a title, it is the subtitle.
   if (byName === 'clutter' && attribs.class === 'tagline' && sibling(element, 'prev')?.name === 'h1') return undefined;
@@ -245,7 +247,14 @@ function isHidden(element: Element): boolean {
   const { attribs } = element;
   if (attribs.hidden !== undefined) return attribs.hidden !== 'until-found';
   if (attribs.style !== undefined && HIDDEN_STYLE.test(attribs.style)) return true;
-  return attribs['aria-hidden'] === 'true' && !isFigureForTheEye(element) && !isLinkedSentence(element);
+  if (attribs['aria-hidden'] !== 'true') return false;
+  return !isWaitingSlide(element) && !isFigureForTheEye(element) && !isLinkedSentence(element);
+}
+
+/** A carousel hides each slide but the one in front, and closes its loop with clones. */
+function isWaitingSlide({ attribs }: Element): boolean {
+  const names = `${attribs['aria-roledescription']} ${attribs.class}`;
+  return SLIDE.test(names) && !/clone|duplicate/.test(names);
 }
 
 /** A card's summary repeats the link of its heading, which is why screen readers are spared it. The eye sees it. */

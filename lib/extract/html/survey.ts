@@ -33,12 +33,15 @@ export interface Survey extends Tally {
   furniture: Set<Element>;
   /** The ids and names that a link can lead to. */
   anchors: string[];
+  /** Its structured data says that it is a forum's thread, or a question with answers. */
+  isDiscussion: boolean;
 }
 
 const SECTIONING = wordSet('article section blockquote figure');
 const LINK_BARS = wordSet('div ul p table td center');
 const MIN_BAR_LINKS = 3;
 const MIN_ANSWER_CHARS = 40;
+const DISCUSSION = /\b(?:DiscussionForumPosting|QAPage)\b/;
 const PERMALINK_TEXT = /^\s*(?:[¶#§]|🔗)\s*$/u;
 
 /** Measures a page in one pass. Hidden text counts for its own region alone. */
@@ -46,6 +49,7 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
   const furniture = new Set<Element>();
   const anchors: string[] = [];
   const regions: Region[] = [];
+  let isDiscussion = false;
   let total: Tally = {
     chars: 0,
     linkChars: 0,
@@ -74,6 +78,7 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
     const { name } = element;
     const anchor = element.attribs.id ?? (name === 'a' ? element.attribs.name : undefined);
     if (anchor) anchors.push(anchor);
+    isDiscussion ||= declaresDiscussion(element);
     const isLink = name === 'a' && element.attribs.href !== undefined;
     let signal: Region['signal'] | undefined = ignored?.has(element) ? 'furniture' : signalOf(element);
     if (signal === 'furniture' || (isLink && isPermalink(element)) || (name === 'a' && isToggle(element))) {
@@ -105,7 +110,12 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
   }
 
   visitChildren(root, '', false, false);
-  return { regions, furniture, anchors, ...total };
+  return { regions, furniture, anchors, isDiscussion, ...total };
+}
+
+/** The characters outside links. */
+export function proseOf(tally: Tally): number {
+  return tally.chars - tally.linkChars;
 }
 
 export function subtract(whole: Tally, part: Tally): Tally {
@@ -120,6 +130,11 @@ export function subtract(whole: Tally, part: Tally): Tally {
     titles: whole.titles - part.titles,
     headings: whole.headings - part.headings,
   };
+}
+
+function declaresDiscussion({ name, attribs, children: [data] }: Element): boolean {
+  if (name !== 'script') return attribs.itemtype !== undefined && DISCUSSION.test(attribs.itemtype);
+  return attribs.type === 'application/ld+json' && !!data && isText(data) && DISCUSSION.test(data.data);
 }
 
 function isPermalink({ attribs, children }: Element): boolean {

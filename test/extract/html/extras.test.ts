@@ -128,3 +128,59 @@ test("the site's notice above the title goes, but not in a manual or where it is
   expect(read(`${notice}${TITLE}${BODY}<pre>a</pre><pre>b</pre>`).text).toContain('Members');
   expect(read(notice + TITLE + paragraphs(1)).text).toContain('Members');
 });
+
+test.each([
+  ['a pull quote', '<blockquote>the ferry crossed the bay again, after a long winter</blockquote>'],
+  ['a quoted post', `<blockquote><div>Ann said:</div>${paragraphs(2)}<div>Click to expand</div></blockquote>`],
+  ["a poster's signature", '<div id="sig4711" class="signature">Sail on.</div>'],
+  ['a dialog that a script opens', '<div class="modal fade"><p>Choose your country.</p></div>'],
+  ['a carousel of links', `<div aria-roledescription="carousel"><p>${LINKS}</p></div>`],
+  ['a short form', `<form><p>${'We never share your address. '.repeat(6)}</p><input name=mail></form>`],
+  ["a carousel's clone", '<div class="slick-slide slick-cloned" aria-hidden="true">Again</div>'],
+])('%s is left out', (_, html) => {
+  expect(read(TITLE + html + BODY).text).toBe(TEXT);
+});
+
+test.each([
+  [
+    'a quotation of another text',
+    '<blockquote>Kept: the sea is everything, and covers seven tenths of it.</blockquote>',
+  ],
+  [
+    'a quotation that adds to the text',
+    `<blockquote>${paragraphs(2)}<p>Kept, since no other part of the page says this.</p></blockquote>`,
+  ],
+  ['a slide that waits its turn', '<div class="slick-slide" aria-hidden="true">Kept</div>'],
+  ['a signature in a manual', '<div class="signature">Kept(a, b)</div>'],
+  ['a long description in a link', `<ul class="nav-cards"><li><a href=/a>Kept. ${'It says much. '.repeat(9)}</a></ul>`],
+])('%s stays', (_, html) => {
+  expect(read(TITLE + html + BODY).text).toContain('Kept');
+});
+
+test("a shop's tiles stay, though each has colours to choose from", () => {
+  const tile = (name: string) =>
+    `<div><img src=/${name}.jpg><a href=/${name}>${name}</a><p>€12</p><input type=radio><input type=radio></div>`;
+  const { text } = read(`${TITLE}<div>${['Oar', 'Rope', 'Buoy'].map(tile).join('')}</div>`);
+  expect(text.split('\n').filter((line) => /Oar|Rope|Buoy/.test(line))).toHaveLength(3);
+});
+
+test('a listing stays, though its class calls it related', () => {
+  const items = ['Oar', 'Rope', 'Buoy'].map((name) => `<a href=/${name}><h3>${name}</h3></a>`).join('');
+  const menu = `<nav>${LINKS.repeat(9)}</nav>`;
+  expect(read(`${menu}${TITLE}<p>For boats.</p><div class="related-product">${items}</div>`).text).toContain('Buoy');
+});
+
+test('a chapter after `main` stays, and a notice does not', () => {
+  const main = `<main>${TITLE}${paragraphs(3)}</main>`;
+  expect(read(`${main}<div><h2>How to choose</h2>${paragraphs(15)}</div>`).text).toContain('How to choose');
+  expect(read(`${main}<div><h2>How to choose</h2>${paragraphs(2)}</div>`).text).not.toContain('How to choose');
+});
+
+test('the replies to a long post stay where the page calls itself a discussion', () => {
+  const replies = `<div class="comments-list"><article><div class="comment-container">
+    ${paragraphs(20).replaceAll('ferry', 'reply')}</div></article></div>`;
+  const page = `<main>${TITLE}${paragraphs(15)}${replies}</main>`;
+  const declared = '<script type="application/ld+json">{"@type":"DiscussionForumPosting"}</script>';
+  expect(read(declared + page).text).toContain('the reply crossed');
+  expect(read(page).text).not.toContain('the reply crossed');
+});
