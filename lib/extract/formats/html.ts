@@ -2,6 +2,7 @@ import type { Document } from 'domhandler';
 import { robotsDirectives } from '../../web/robots/robots-tag.ts';
 import type { Selection } from '../fields/select.ts';
 import { docsearchMatches, type FieldMatches } from '../fields/values.ts';
+import { makeHeading } from '../html/drawn-headings.ts';
 import { findMainContent } from '../html/main-content.ts';
 import { languageOf, readMetadata } from '../html/metadata.ts';
 import { parseHtml } from '../html/parse.ts';
@@ -46,6 +47,7 @@ export function readHtml(html: string, url: string, options: HtmlOptions = {}): 
     !href.startsWith('#') || (metadata.hasScripts && !metadata.anchors.has(href.slice(1)));
   const references = referencesOf(metadata, base, encoding);
   const selection = select?.(document);
+  metadata.drawnHeadings.forEach(makeHeading);
   const content = selection?.content ?? findMainContent(document);
   const language = languageOf(metadata);
   const { text, markdown, sections, headings } = renderDocument(content, { base, html, language });

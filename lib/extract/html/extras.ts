@@ -5,10 +5,10 @@ import { type Box, isSection, measureBoxes } from './boxes.ts';
 import { isElement, wordSet } from './elements.ts';
 import { findAroundProduct } from './goods.ts';
 import type { Content } from './main-content.ts';
-import { elementsWithin } from './nearby.ts';
+import { elementsWithin, shortText } from './nearby.ts';
 import { findSelfQuotes, repeatFinder } from './repeats.ts';
 import { findSideShelves } from './shelves.ts';
-import { headsTeasers, isTableOfContents, MAX_TEASER_CHARS, MIN_TEASERS } from './signals.ts';
+import { headsTeasers, isTableOfContents, MAX_TEASER_CHARS, MIN_TEASERS, tellsState } from './signals.ts';
 import { tabsOf } from './tabs.ts';
 
 /** These arrange a page. Paragraphs, headings, tables and the like are its text. */
@@ -26,6 +26,10 @@ const MIN_CONTENTS_LINKS = 3;
 const MAX_LABEL_CHARS = 25;
 const MAX_FIELD_CHARS = 80;
 const MAX_FORM_CHARS = 1000;
+const MAX_APPEAL_CHARS = 500;
+const APPEAL = /(?:^|[^a-z])(?:cta|call-?to-?action|promo|paywall|subscribe)(?![a-z])/i;
+const BUTTON = /btn|button|cta(?![a-z])/i;
+const FILE = /\.(?:pdf|zip|t?gz|xz|dmg|pkg|exe|msi|deb|rpm|apk|iso|csv|docx?|xlsx?|pptx?|epub)(?:[?#]|$)/i;
 
 /** Finds the blocks to leave out. `anchors` are the ids and names that links within the page can lead to. */
 export function findExtras(content: Content, anchors: string[]): Element[] {
@@ -40,7 +44,7 @@ export function findExtras(content: Content, anchors: string[]): Element[] {
 
   function isFiller(box: Box): boolean {
     if (box.references > 0 || !GROUPS.has(box.element.name)) return false;
-    if (isRepeat(box) || isTeasers(box)) return true;
+    if (isRepeat(box) || isTeasers(box) || isButtonRow(box) || (isProsePage && isAppeal(box))) return true;
     return !isTile(box) && (isForm(box) || (isProsePage && isWidget(box))) && !hasTabbedText(box);
   }
 
@@ -125,6 +129,20 @@ function isTeasers(box: Box): boolean {
   let opening = box;
   while (opening.children[0]) opening = opening.children[0];
   return headsTeasers(opening.element);
+}
+
+/** Links that are drawn as buttons, and name an action as those do. One that leads to a file or tells a state stays. */
+function isButtonRow({ element, lines, links, chars, linkChars, headings, prices }: Box): boolean {
+  if (lines > 1 || linkChars < chars || headings + prices > 0 || chars > MAX_LABEL_CHARS * links) return false;
+  const isButton = ({ name, attribs }: Element): boolean =>
+    name !== 'a' ||
+    (BUTTON.test(`${attribs.role} ${attribs.class} ${element.attribs.class}`) && !FILE.test(attribs.href ?? ''));
+  return elementsWithin(element, 30).every(isButton) && !tellsState(shortText(element), false);
+}
+
+/** A few words and something to click, under a name that says what for. */
+function isAppeal({ element, chars, links, buttons, prices }: Box): boolean {
+  return chars < MAX_APPEAL_CHARS && links + buttons > 0 && prices === 0 && APPEAL.test(element.attribs.class ?? '');
 }
 
 /** Little but the labels of controls: filters, a sign-up, a reply. */

@@ -1,5 +1,6 @@
 import type { Document, Element, ParentNode } from 'domhandler';
 import { languageTag } from '../page/language.ts';
+import { isDrawnHeading } from './drawn-headings.ts';
 import { isElement, isText, tokensOf } from './elements.ts';
 import { parseHtml } from './parse.ts';
 
@@ -20,22 +21,29 @@ export interface Metadata {
   anchors: Set<string>;
   linkElements: Element[];
   images: Element[];
+  /** Boxes that stand for headings. */
+  drawnHeadings: Element[];
 }
 
 const PAGE_RELATIONS = new Set(['next', 'prev', 'previous', 'alternate']);
 const SCRIPT_TYPE = /^\s*$|module|(?:java|ecma)script|babel/i;
 
 export function readMetadata(document: Document): Metadata {
-  const metadata: Metadata = {
+  const metadata = noMetadata();
+  visit(document, metadata, false);
+  return metadata;
+}
+
+function noMetadata(): Metadata {
+  return {
     meta: new Map(),
     hrefs: [],
     anchors: new Set(),
     linkElements: [],
     images: [],
+    drawnHeadings: [],
     hasScripts: false,
   };
-  visit(document, metadata, false);
-  return metadata;
 }
 
 export function languageOf({ language, meta }: Metadata): string | null {
@@ -54,6 +62,9 @@ function visit(parent: ParentNode, metadata: Metadata, isInSvg: boolean): void {
       case 'area':
         addHref(metadata, attribs.href ?? attribs['xlink:href'], attribs.rel);
         metadata.linkElements.push(node);
+        break;
+      case 'div':
+        if (isDrawnHeading(node)) metadata.drawnHeadings.push(node);
         break;
       case 'img':
         metadata.images.push(node);
@@ -102,19 +113,7 @@ function addHref(metadata: Metadata, href: string | undefined, rel: string | und
 /** Markup that the parser leaves as text. One level is read, since each further one would parse the same text again. */
 function addEmbedded(metadata: Metadata, html: string | undefined): void {
   if (!html?.includes('<') || metadata.isEmbedded) return;
-  visit(
-    parseHtml(html),
-    {
-      meta: new Map(),
-      hrefs: metadata.hrefs,
-      anchors: new Set(),
-      linkElements: [],
-      images: [],
-      hasScripts: false,
-      isEmbedded: true,
-    },
-    false,
-  );
+  visit(parseHtml(html), { ...noMetadata(), hrefs: metadata.hrefs, isEmbedded: true }, false);
 }
 
 function isDocument({ attribs }: Element): boolean {

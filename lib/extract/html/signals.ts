@@ -60,11 +60,11 @@ const BY_ROLE = signalMap({
 });
 const BY_WORD = signalMap({
   navigation: 'navbar navigation navheader navfooter topnav sidenav subnav pagination pager',
-  header: 'header masthead topbar',
+  header: 'header masthead topbar titlearea',
   footer: 'footer',
   aside: 'sidebar trending',
   clutter:
-    'breadcrumb breadcrumbs advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox modal popup',
+    'breadcrumb breadcrumbs navpath advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox modal popup',
   consent: 'cookie cookies consent gdpr cookieconsent cookiebanner cookiebar cookienotice',
   menu: 'nav menu mainmenu submenu menubar toolbar share sharing sharebar sharedaddy sharethis addthis addtoany social skip buttons actions dropdown filters',
   teasers: 'related relatedposts yarpp outbrain taboola popular recommended recommendations',
@@ -103,6 +103,7 @@ const OUT_OF_STOCK =
 /** Buttons that are disabled only until the reader scrolls or fills in a form. */
 const WAITS_FOR_READER =
   /\b(?:prev(?:ious)?|next|back|close|cancel|play|pause|load|search|submit|send|save|post|apply|clear|reset|subscribe|sign|log ?in)\b/i;
+const COPIES = /copy|clipboard/i;
 const MIN_QUESTION_WORDS = 4;
 const TABLE_OF_CONTENTS = /(?:^|[^a-z])(?:toc|contents)(?:[^a-z]|$)/i;
 const NOTE = /note|admonition|callout|alert|warning|tip|topic/i;
@@ -225,11 +226,20 @@ export function headsTeasers(element: Element): boolean {
 /** Most buttons name an action. Some head what they unfold, as a question or an API's operation does, or tell a state. */
 function saysSomething(button: Element): boolean {
   const { attribs, parent } = button;
-  if (/^(?:h[1-6]|dt|summary)$/.test((parent as Element).name)) return true;
   const label = textWithin(button, 6).trim();
+  if (/^(?:h[1-6]|dt|summary)$/.test((parent as Element).name)) return !isCopyButton(button);
   if (tellsState(label, attribs.disabled !== undefined)) return true;
   if (attribs['aria-expanded'] === undefined || attribs['aria-haspopup'] !== undefined) return false;
   return /[?？]$|^[A-Z]{3,7}\s*\//.test(label) || label.split(/\s+/).length >= MIN_QUESTION_WORDS;
+}
+
+/** Says whether an element is a button that copies what stands before it. */
+export function isCopyButton(element: Element): boolean {
+  return (
+    element.name === 'button' &&
+    element.parent?.children.length !== 1 &&
+    COPIES.test(`${element.attribs.id} ${element.attribs.class}`)
+  );
 }
 
 /** Says whether a button tells that something cannot be had, by its words or by being disabled. */

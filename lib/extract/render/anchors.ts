@@ -2,6 +2,7 @@
 import type { AnyNode, Element } from 'domhandler';
 import { BLOCKS, HEADINGS, isElement } from '../html/elements.ts';
 import { parentOf } from '../html/nearby.ts';
+import { isCopyButton } from '../html/signals.ts';
 
 const MAX_ANCHOR_CHARS = 500;
 const NUMBERED = /^(?:id[mp]?-?[\d.]+|index-\d+|d\d+e\d+|:r\w+:)$/;
@@ -26,7 +27,7 @@ export function anchorOf(title: Element, passed: Element[]): string | null {
   const linked: string[] = [];
   const collect = (element: Element): void => {
     const target = targetName(element);
-    if (target && !isNoteMark(element)) own.push(target);
+    if (target && !isNoteMark(element) && !isCopyButton(element)) own.push(target);
     if (element.attribs.href?.includes('#')) linked.push(fragmentOf(element.attribs.href));
     if (!isNoteMark(element)) for (const child of element.children) if (isElement(child)) collect(child);
   };

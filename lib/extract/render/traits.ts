@@ -18,12 +18,12 @@ const IDIOMS = {
   listing: /^fragment$/,
   /** Never part of what a page says. */
   leftover:
-    /^(?:mw-editsection|mw-cite-backlink|viewcode-(?:link|back)|hideme|line-numbers-wrapper|lineno|boring|react-syntax-highlighter-line-number|rustdoc-breadcrumbs|response-control-media-type|tooltip-?text)$/,
+    /^(?:mw-(?:editsection|cite-backlink|jump-link|checkbox-hack-button)|printfooter|minerva__tab-container|viewcode-(?:link|back)|hideme|line-numbers-wrapper|lineno|boring|react-syntax-highlighter-line-number|rustdoc-breadcrumbs|SRStatus|ttc|main-menu-btn|response-control-media-type|tooltip-?text)$/,
   /** A leftover, if it says no more than "Copy" or "Source". */
   control: /^(?:src|srclink|source(?:-link)?|.*(?:copy|clipboard).*)$/i,
   spoken: /^(?:sr-only|visually-?hidden|screen-reader-text)$/i,
   /** The title of a note, a listing or the like, which only a style sheet sets apart from the text below it. */
-  label: /^(?:(?:admonition|topic|fancy|sidebar)[-_]title|rubric|caption|filename|codeBlockTitle_\w+)$/,
+  label: /^(?:(?:admonition|topic|fancy|sidebar|blockquote-tag)[-_]title|rubric|caption|filename|codeBlockTitle_\w+)$/,
   struck:
     /^(?:line-through|strike(?:through)?|text-decoration-line-through|(?:old|was)[-_]price|price[-_]+(?:old|was)|opblock-summary-path__deprecated)$/,
   icon: /^(?:fa[bsrl]?|bi|glyphicon|octicon|lucide|material-(?:icons|symbols).*|(?:.*[-_])?icon(?:[-_].*)?|(?:tw|g)?emoji)$/,

@@ -184,3 +184,14 @@ test('the replies to a long post stay where the page calls itself a discussion',
   expect(read(declared + page).text).toContain('the reply crossed');
   expect(read(page).text).not.toContain('the reply crossed');
 });
+
+test.each([
+  ['<a class="btn" href="/join">Get started</a>', false],
+  ['<a class="btn" href="/times.pdf">Timetable</a>', true],
+  ['<a class="btn" href="/wait">Sold out</a>', true],
+  ['<a href="/times">Timetable</a>', true],
+  ['<div class="post-cta">Never miss a boat. <a href="/join">Join</a></div>', false],
+  ['<div class="promo">Children ride free in May.</div>', true],
+])('whether %s stays is %s', (html, stays) => {
+  expect(read(`${TITLE}<div>${html}</div>${BODY}`).text !== TEXT).toBe(stays);
+});
