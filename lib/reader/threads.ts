@@ -19,6 +19,8 @@ const READ_HEAP_MB = 512;
 const YOUNG_HEAP_MB = 48;
 const MAX_THREADS = 4;
 const CHECK_MS = 100;
+/** With this many pages waiting, a thread is what holds a crawl up. */
+const BACKLOG = 16;
 
 const WORKER_FILE = new URL(`./read-worker${extname(import.meta.url)}`, import.meta.url);
 
@@ -28,6 +30,9 @@ export interface ThreadOptions {
   slowMs?: number;
   heapMb?: number;
 }
+
+/** A thread that is behind leaves compressing to the one that asks. */
+export type ThreadRequest = ReadRequest & { isBehind: boolean };
 
 interface Task<Request, Answer> {
   request: Request;
@@ -176,14 +181,17 @@ export function createThreadReader(options: ThreadOptions = {}): Reader {
     return choice.reduce((best, each) => (each.tasks.length < best.tasks.length ? each : best));
   }
 
-  function passOn(tasks: Task<ReadRequest, Reading>[]): boolean {
+  function passOn(tasks: Task<ThreadRequest, Reading>[]): boolean {
     if (leastBusy().isSlow()) return false;
     for (const task of tasks) leastBusy().add(task);
     return true;
   }
 
   return {
-    read: (request) => leastBusy().read(request).then(packed),
+    read(request) {
+      const thread = leastBusy();
+      return thread.read({ ...request, isBehind: thread.tasks.length >= BACKLOG }).then(packed);
+    },
     warmUp: () => void threads[0]?.start(),
     close: async () => void (await Promise.all(threads.map((thread) => thread.stop()))),
   };

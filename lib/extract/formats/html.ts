@@ -35,7 +35,7 @@ const USUAL_ENDING_CHARS = 200;
 /** Reads an HTML page's metadata, links and main content. */
 export function readHtml(html: string, url: string, options: HtmlOptions = {}): Reading {
   const { isXhtml = false, encoding = 'utf-8', select } = options;
-  const document = parseHtml(html, isXhtml);
+  const document = parseHtml(html, isXhtml, { dropsColours: !select });
   const metadata = options.isSignedIn ? withoutSignOuts(readMetadata(document)) : readMetadata(document);
   const meta = (name: string): string[] => metadata.meta.get(name) ?? [];
   const base = baseUrlOf(metadata.base, url);

@@ -32,7 +32,8 @@ export interface Box {
 
 const MIN_PROSE_CHARS = 80;
 const MAX_PRICE_CHARS = 30;
-const CURRENCY = /\p{Sc}/u;
+/** The look-ahead spares most characters the slow test for a Unicode property. */
+const CURRENCY = /(?=[^%-~ !-#])\p{Sc}/u;
 const REFERENCES = wordSet('pre dl th');
 const NOTE = /admonition|callout|footnote/;
 const FIELDS = wordSet('input select textarea');

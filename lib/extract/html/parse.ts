@@ -12,11 +12,11 @@ const TAG = new Element('p', {}).type;
 
 /**
  * Parses into the tree that cheerio and css-select work on, at most `MAX_TREE_DEPTH` deep and without comments.
- * Their own parser needs time quadratic in the depth of nesting.
+ * With `dropsColours`, the words that a highlighter has wrapped are plain text: they are a third of a manual's elements.
  */
-export function parseHtml(html: string, isXhtml = false): Document {
+export function parseHtml(html: string, isXhtml = false, { dropsColours = false } = {}): Document {
   const builder = new TreeBuilder(isXhtml);
-  tokenize(printable(html), isXhtml, builder);
+  tokenize(printable(html), isXhtml, builder, dropsColours ? () => builder.isInCode() : undefined);
   return builder.open.document;
 }
 
@@ -53,6 +53,11 @@ class TreeBuilder implements TokenSink {
 
   isInForeignContent(): boolean {
     return isInForeignContent(this.open);
+  }
+
+  isInCode(): boolean {
+    const name = currentName(this.open);
+    return name === 'pre' || name === 'code';
   }
 }
 

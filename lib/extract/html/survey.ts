@@ -78,7 +78,7 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
     const { name } = element;
     const anchor = element.attribs.id ?? (name === 'a' ? element.attribs.name : undefined);
     if (anchor) anchors.push(anchor);
-    isDiscussion ||= declaresDiscussion(element);
+    if (name === 'script' || element.children.length > 1) isDiscussion ||= declaresDiscussion(element);
     const isLink = name === 'a' && element.attribs.href !== undefined;
     let signal: Region['signal'] | undefined = ignored?.has(element) ? 'furniture' : signalOf(element);
     if (signal === 'furniture' || (isLink && isPermalink(element)) || (name === 'a' && isToggle(element))) {

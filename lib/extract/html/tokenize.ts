@@ -25,6 +25,9 @@ const RAW_TEXT_ENDS = new Map<string, RegExp | null>([
   ['iframe', /<\/(?:iframe|noscript)[\t\n\f\r />]/gi],
   ['plaintext', null],
 ]);
+/** Words in the spans of Pygments, Rouge or Chroma, and what is between them. `ln` is a line's number. */
+const COLOURED = /(?:<span class="(?!ln")(?:[a-z][a-z\d]?|pre)">[^<]*<\/span>[^<]*){1,1000}/y;
+const TAG = /<[^>]*>/g;
 const COMMENT_END = /--!?>/g;
 const [BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, CLOSER, QUESTION] = [0x21, 0x22, 0x27, 0x2f, 0x3d, 0x3e, 0x3f];
 
@@ -34,7 +37,7 @@ const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x2
 const endsName = (code: number): boolean => code <= CLOSER && (code === CLOSER || code === SLASH || isSpace(code));
 
 /** `source` is `printable`, and so is all that the sink gets. A tag that the source ends in is dropped. */
-export function tokenize(source: string, isXhtml: boolean, sink: TokenSink): void {
+export function tokenize(source: string, isXhtml: boolean, sink: TokenSink, isInCode?: () => boolean): void {
   let textStart = 0;
   for (let at = source.indexOf('<'); at >= 0 && at < source.length - 1; at = source.indexOf('<', at)) {
     const first = source.charCodeAt(at + 1);
@@ -44,7 +47,9 @@ export function tokenize(source: string, isXhtml: boolean, sink: TokenSink): voi
       continue;
     }
     if (at > textStart) sink.text(decoded(source.slice(textStart, at), decodeHTML));
-    if (isStartTag) at = readStartTag(source, at + 1, isXhtml, sink);
+    const colouredEnd = isStartTag && isInCode?.() ? readColoured(source, at, sink) : at;
+    if (colouredEnd > at) at = colouredEnd;
+    else if (isStartTag) at = readStartTag(source, at + 1, isXhtml, sink);
     else at = first === SLASH ? readEndTag(source, at + 2, sink) : readComment(source, at, sink);
     textStart = at;
   }
@@ -102,6 +107,14 @@ function readStartTag(source: string, start: number, isXhtml: boolean, sink: Tok
   const text = source.slice(at + 1, end);
   if (text) sink.text(name === 'title' || name === 'textarea' ? decoded(text, decodeHTML) : text);
   return end;
+}
+
+function readColoured(source: string, start: number, sink: TokenSink): number {
+  COLOURED.lastIndex = start;
+  const run = COLOURED.exec(source)?.[0];
+  if (!run) return start;
+  sink.text(decoded(run.replace(TAG, ''), decodeHTML));
+  return start + run.length;
 }
 
 function readAttribute(source: string, start: number, attributes: Record<string, string>): number {

@@ -14,6 +14,17 @@ export interface Style {
 
 export const PLAIN: Style = { link: '', strong: false, emphasis: false, struck: false, code: false };
 
+/** Gives a style with one more mark. Spreading it with a computed key takes many times as long. */
+export function withMark({ link, strong, emphasis, struck, code }: Style, mark: Exclude<keyof Style, 'link'>): Style {
+  return {
+    link,
+    strong: strong || mark === 'strong',
+    emphasis: emphasis || mark === 'emphasis',
+    struck: struck || mark === 'struck',
+    code: code || mark === 'code',
+  };
+}
+
 interface Run {
   text: string;
   style: Style;
@@ -29,6 +40,7 @@ type Emphasis = 'struck' | 'strong' | 'emphasis';
 type Mark = 'link' | Emphasis;
 const EMPHASES: Emphasis[] = ['struck', 'strong', 'emphasis'];
 const MARKS: Mark[] = ['link', ...EMPHASES];
+const NO_MARKS: Mark[] = [];
 const DELIMITERS = { strong: '**', emphasis: '*', struck: '~~' };
 const NOTHING: Block = { text: '', markdown: '' };
 /** The end of one word or amount, a tab, and the start of another. */
@@ -152,7 +164,7 @@ export class InlineWriter {
       const run = runs[start] as Run;
       let outer: Mark | undefined;
       let end = start;
-      for (const mark of marks) {
+      for (const mark of isMarked(run.style) ? marks : NO_MARKS) {
         if (!run.style[mark]) continue;
         let reach = start + 1;
         while (reach < to && runs[reach]?.style[mark] === run.style[mark]) reach++;
@@ -199,6 +211,8 @@ function textOf(runs: Run[]): string {
   return hasImage ? text.trim().replace(/[ \n]{2,}/g, (gap) => (gap.includes('\n') ? '\n' : ' ')) : text;
 }
 
+const isMarked = (style: Style): boolean => style.link !== '' || style.strong || style.emphasis || style.struck;
+
 function isText({ image, markdown }: Run): boolean {
   return image === undefined && markdown === undefined;
 }
@@ -230,10 +244,8 @@ function emphasise(inner: string, mark: Emphasis, before: Run | undefined, after
 /** Code joins code whatever its emphasis: the backticks of two spans that touched would pair up wrongly. */
 function joins(a: Style, b: Style): boolean {
   if (a === b) return true;
-  return (
-    a.code === b.code &&
-    (a.code ? a.link === b.link && a.struck === b.struck : MARKS.every((mark) => a[mark] === b[mark]))
-  );
+  if (a.code !== b.code || a.link !== b.link || a.struck !== b.struck) return false;
+  return a.code || (a.strong === b.strong && a.emphasis === b.emphasis);
 }
 
 function shared(a: Style, b: Style): Style {

@@ -5,7 +5,7 @@ import type { Content } from '../html/main-content.ts';
 import { neighbour, shortText } from '../html/nearby.ts';
 import { tellsState } from '../html/signals.ts';
 import { addressBudget, destinationResolver } from '../markdown/destinations.ts';
-import { InlineWriter, type Style } from '../markdown/inline.ts';
+import { InlineWriter, type Style, withMark } from '../markdown/inline.ts';
 import { imageSource } from './pictures.ts';
 import { scriptOf } from './scripts.ts';
 import { seemsApart } from './spacing.ts';
@@ -89,7 +89,7 @@ export class PhraseWriter {
     }
     const mark = idiom === 'struck' || attribs['data-a-strike'] ? 'struck' : MARKS.get(name);
     // Emphasis within code would break one code span into many.
-    return !mark || style[mark] || (style.code && mark !== 'struck') ? style : { ...style, [mark]: true };
+    return !mark || style[mark] || (style.code && mark !== 'struck') ? style : withMark(style, mark);
   }
 
   /** The icon of a link or a heading is a control or an ornament. In a table it is the cell's value. */

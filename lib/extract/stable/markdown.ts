@@ -1,12 +1,16 @@
 /** What a page's Markdown says that its text does not. */
 import { stableAddress } from './addresses.ts';
 
-/** A block of code, or a link's end. Text that only looks like either has backslashes, and so does not match. */
+/**
+ * A block of code, or a link's end. Text that only looks like either has backslashes, and so does not match.
+ * Here and in `MARKS`, each alternative opens with a rare character, to which the search can skip.
+ */
 const CODE_OR_ADDRESS =
-  /^[ >\d.-]*(`{3,})[\w+#-]*\n[\s\S]*?\n[ >]*\1$|(?<!\\)\]\(((?:https?|ftp|mailto|tel):(?:[^\s\\)]|\\.)*)\)/gm;
+  /(```+)(?<=^[ >\d.-]*`+)[\w+#-]*\n[\s\S]*?\n[ >]*\1$|\]\((?<!\\..)((?:https?|ftp|mailto|tel):(?:[^\s\\)]|\\.)*)\)/gm;
 const LINE_WITH_CODE = /^[ >]*[^\s>]/gm;
 /** The marks of blocks, and those within a line with the word that they open. */
-const MARKS = /^ *(?:[-#>]+|\d+\. )|[*`[]+[A-Za-z\xc0-\uffff]{0,10}|[|\n]+/gm;
+const MARKS = /\n+(?: *(?:[-#>]+|\d+\. ))?|\|+|[*`[]+[A-Za-z\xc0-\uffff]{0,10}/g;
+const FIRST_MARK = /^ *(?:[-#>]+|\d+\. )/;
 const MAX_LABEL_CHARS = 300;
 
 export interface Reference {
@@ -37,5 +41,5 @@ export function labelAt(markdown: string, { at }: Reference): { label: string; i
 
 /** Gives the marks that arrange Markdown, without its words. */
 export function marksOf(markdown: string): string {
-  return markdown.match(MARKS)?.join('') ?? '';
+  return (FIRST_MARK.exec(markdown)?.[0] ?? '') + (markdown.match(MARKS)?.join('') ?? '');
 }

@@ -39,18 +39,22 @@ function headerBlock(firstLine: string, fields: [string, string | number | undef
 /** Makes a record's bytes into what is stored. */
 export type Pack = (plain: Buffer) => Buffer;
 
-const isSmall = (plain: Buffer): boolean => plain.length < SMALL_RECORD_BYTES;
-const compress: Pack = (plain) =>
+const isSmall = (plain: Uint8Array): boolean => plain.length < SMALL_RECORD_BYTES;
+const compress = (plain: Uint8Array): Buffer =>
   gzipSync(plain, { level: GZIP_LEVEL, memLevel: isSmall(plain) ? SMALL_MEM_LEVEL : undefined });
 
-/** For a thread that is the bottleneck. What it leaves plain must go through `finishPacking`. */
+/** For a reading thread. What either leaves plain must go through `finishPacking`. */
 export const compressIfSmall: Pack = (plain) => (isSmall(plain) ? compress(plain) : plain);
+export const leavePlain: Pack = (plain) => plain;
 
-/** Compresses on whichever core is free. */
+const gzipInPool = promisify(gzip);
+
+/** Compresses a record that is still plain: a large one on whichever core is free. */
 export async function finishPacking(record: Uint8Array): Promise<Uint8Array> {
   if (record[0] === MEMBER_START[0]) return record;
+  if (isSmall(record)) return compress(record);
   // Each chunk is a trip to the pool and back, and most records come to under a third.
-  return promisify(gzip)(record, { level: GZIP_LEVEL, chunkSize: Math.ceil(record.length / 3) });
+  return gzipInPool(record, { level: GZIP_LEVEL, chunkSize: Math.ceil(record.length / 3) });
 }
 
 export function warcRecord(head: RecordHead, block: Uint8Array[], pack: Pack = compress): Buffer {
