@@ -1,6 +1,6 @@
 /** A page has the same few tag names and words thousands of times. Making a string of each, to look it up, costs more than all else. */
 
-const MAX_KEPT_LENGTH = 32;
+const MAX_KEPT_LENGTH = 64;
 
 /** Gives `compute(source.slice(start, end))`. */
 export type SliceReader<Result = string> = (source: string, start: number, end: number) => Result;

@@ -16,7 +16,7 @@ const SLOW_MS = 1_000;
 const SPARE_THREADS = 2;
 const READ_HEAP_MB = 512;
 /** Room for the tree of a large page to die young. More makes reading no faster. */
-const YOUNG_HEAP_MB = 48;
+const YOUNG_HEAP_MB = 96;
 const MAX_THREADS = 4;
 const CHECK_MS = 100;
 /** With this many pages waiting, a thread is what holds a crawl up. */

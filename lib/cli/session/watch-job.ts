@@ -35,17 +35,21 @@ export async function watchJob<T>({ folder, reader }: Session, job: Job<T>, stop
 }
 
 /**
- * Has V8 wait ten times as long before it optimises a function fully. A short crawl runs much code that is only warm, and
- * would not earn back its compiling. Call it once the modules are loaded: cached code is refused under other flags.
+ * Tunes V8 for a crawl that may last only seconds. Much of its code is only warm, and would not earn back the best compiler.
+ * Its patterns would each be compiled twice, and its small heaps collected every second. Call it once the modules are
+ * loaded: cached code is refused under other flags.
  */
-function optimiseLater(): void {
+function tuneForShortRun(): void {
   setFlagsFromString('--invocation-count-for-turbofan=30000');
+  setFlagsFromString('--invocation-count-for-maglev=150');
+  setFlagsFromString('--no-regexp-tier-up');
+  setFlagsFromString('--heap-growing-percent=200');
 }
 
 async function workOn<T>(folder: Folder, reader: Session['reader'], job: Job<T>, stop: AbortSignal): Promise<T> {
   if (job.fetching) requireRoom(folder.path);
   const { runWorkers } = await import('../../worker/local.ts');
-  if (job.fetching) optimiseLater();
+  if (job.fetching) tuneForShortRun();
   const ended = new AbortController();
   const signal = AbortSignal.any([stop, ended.signal]);
   let failure: unknown;

@@ -12,20 +12,22 @@ const TAG = new Element('p', {}).type;
 
 /**
  * Parses into the tree that cheerio and css-select work on, at most `MAX_TREE_DEPTH` deep and without comments.
- * With `dropsColours`, the words that a highlighter has wrapped are plain text: they are a third of a manual's elements.
+ * With `dropsColours`, the words that a highlighter has wrapped are plain text: they can be a third of a manual's elements.
  */
 export function parseHtml(html: string, isXhtml = false, { dropsColours = false } = {}): Document {
-  const builder = new TreeBuilder(isXhtml);
-  tokenize(printable(html), isXhtml, builder, dropsColours ? () => builder.isInCode() : undefined);
+  const builder = new TreeBuilder(isXhtml, dropsColours);
+  tokenize(printable(html), isXhtml, builder);
   return builder.open.document;
 }
 
 class TreeBuilder implements TokenSink {
   readonly open = new OpenElements();
   readonly #isXhtml: boolean;
+  readonly #dropsColours: boolean;
 
-  constructor(isXhtml: boolean) {
+  constructor(isXhtml: boolean, dropsColours: boolean) {
     this.#isXhtml = isXhtml;
+    this.#dropsColours = dropsColours;
   }
 
   text(text: string): void {
@@ -55,9 +57,9 @@ class TreeBuilder implements TokenSink {
     return isInForeignContent(this.open);
   }
 
-  isInCode(): boolean {
+  dropsColours(): boolean {
     const name = currentName(this.open);
-    return name === 'pre' || name === 'code';
+    return this.#dropsColours && (name === 'pre' || name === 'code');
   }
 }
 

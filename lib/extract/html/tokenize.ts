@@ -14,6 +14,8 @@ export interface TokenSink {
   endTag(name: string): void;
   /** Within SVG and MathML, `<title>` and `<style>` hold ordinary markup. */
   isInForeignContent(): boolean;
+  /** Whether the words that a highlighter has wrapped may come as plain text here. */
+  dropsColours?(): boolean;
 }
 
 /** Elements whose content is text up to their end tag. Nothing ends `plaintext`. */
@@ -32,12 +34,16 @@ const COMMENT_END = /--!?>/g;
 const [BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, CLOSER, QUESTION] = [0x21, 0x22, 0x27, 0x2f, 0x3d, 0x3e, 0x3f];
 
 const nameAt = rememberSlices(10, (name) => interned(name.toLowerCase()));
+const CLASS_START = ' class="';
+/** Most elements have a class or nothing. Those that are alike share one object, so nobody may change it. */
+const NO_ATTRIBUTES: Record<string, string> = {};
+const classAt = rememberSlices(12, (names) => ({ class: interned(decoded(names, decodeHTMLAttribute)) }));
 const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 12 || code === 13;
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 const endsName = (code: number): boolean => code <= CLOSER && (code === CLOSER || code === SLASH || isSpace(code));
 
 /** `source` is `printable`, and so is all that the sink gets. A tag that the source ends in is dropped. */
-export function tokenize(source: string, isXhtml: boolean, sink: TokenSink, isInCode?: () => boolean): void {
+export function tokenize(source: string, isXhtml: boolean, sink: TokenSink): void {
   let textStart = 0;
   for (let at = source.indexOf('<'); at >= 0 && at < source.length - 1; at = source.indexOf('<', at)) {
     const first = source.charCodeAt(at + 1);
@@ -47,7 +53,7 @@ export function tokenize(source: string, isXhtml: boolean, sink: TokenSink, isIn
       continue;
     }
     if (at > textStart) sink.text(decoded(source.slice(textStart, at), decodeHTML));
-    const colouredEnd = isStartTag && isInCode?.() ? readColoured(source, at, sink) : at;
+    const colouredEnd = isStartTag && sink.dropsColours?.() ? readColoured(source, at, sink) : at;
     if (colouredEnd > at) at = colouredEnd;
     else if (isStartTag) at = readStartTag(source, at + 1, isXhtml, sink);
     else at = first === SLASH ? readEndTag(source, at + 2, sink) : readComment(source, at, sink);
@@ -85,11 +91,22 @@ function search(source: string, pattern: RegExp | null, from: number): number {
   return pattern?.exec(source)?.index ?? source.length;
 }
 
+/** Gives the place of the closing quote, where a class is all that is left of a tag. Else -1. */
+function onlyClassEnd(source: string, start: number): number {
+  const end = source.startsWith(CLASS_START, start) ? source.indexOf('"', start + CLASS_START.length) : -1;
+  return end >= 0 && source.charCodeAt(end + 1) === CLOSER ? end : -1;
+}
+
 /** Each reader gives the place where text goes on. */
 function readStartTag(source: string, start: number, isXhtml: boolean, sink: TokenSink): number {
   let at = nameEnd(source, start, CLOSER);
   const name = nameAt(source, start, at);
-  const attributes: Record<string, string> = {};
+  const classEnd = onlyClassEnd(source, at);
+  let attributes = source.charCodeAt(at) === CLOSER ? NO_ATTRIBUTES : {};
+  if (classEnd >= 0) {
+    attributes = classAt(source, at + CLASS_START.length, classEnd);
+    at = classEnd + 1;
+  }
   let endsInSlash = false;
   for (;;) {
     at = spaceEnd(source, at);

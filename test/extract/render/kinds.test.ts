@@ -65,3 +65,11 @@ test("a wiki's skip links and the address of its revision are left out", () => {
     <p>An oven.</p><div class="printfooter">Retrieved from <a href="/?oldid=2">here</a></div></main>`);
   expect(text).toBe('Kiln\nAn oven.');
 });
+
+test('coloured code reads the same with and without selectors, which still find its words', async () => {
+  const word = (kind: string, text: string) => `<span class="${kind}">${text}</span>`;
+  const html = `<pre>${word('ln', '1')}${word('k', 'if')} a ${word('o', '&lt;')} ${word('mi', '2')}\n  ${word('c1', '# b')}</pre>`;
+  expect(read(html).text).toBe('if a < 2\n  # b');
+  expect(await readDocument(html, { ignoreSelectors: ['nav'] })).toMatchObject({ text: 'if a < 2\n  # b' });
+  expect(await readDocument(html, { ignoreSelectors: ['.c1'] })).toMatchObject({ text: 'if a < 2' });
+});

@@ -5,6 +5,7 @@ import {
   compressIfSmall,
   finishPacking,
   jsonRecord,
+  leavePlain,
   parseJsonRecord,
   parseResponseRecord,
   responseRecord,
@@ -55,7 +56,9 @@ it('reads JSON back, half a surrogate pair included', () => {
 it.each([10, 100_000])('a record of %d bytes is the same, whichever thread compresses it', async (length) => {
   const value = 'word '.repeat(length / 5);
   const head = { type: 'conversion', at: 0, id: HEAD.id };
-  const packed = await finishPacking(jsonRecord(head, value, compressIfSmall));
-  expect(gunzipSync(packed)).toEqual(gunzipSync(jsonRecord(head, value)));
-  expect(parseJsonRecord(packed)).toBe(value);
+  for (const pack of [compressIfSmall, leavePlain]) {
+    const packed = await finishPacking(jsonRecord(head, value, pack));
+    expect(gunzipSync(packed)).toEqual(gunzipSync(jsonRecord(head, value)));
+    expect(parseJsonRecord(packed)).toBe(value);
+  }
 });
