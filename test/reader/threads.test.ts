@@ -37,7 +37,7 @@ it.each([
 it('reads the pages behind a slow one in a spare thread, and still gives each its own answer', async () => {
   const read = reading({ slowMs: 50, timeoutMs: 2_500 });
   const order: string[] = [];
-  const slow = read(HEAVY.repeat(3)).then(() => order.push('slow'));
+  const slow = read(HEAVY).then(() => order.push('slow'));
   for (const page of await Promise.all(['a', 'b'].map((title) => read(html(title))))) order.push(page.title);
   await slow;
   expect(order).toEqual(['a', 'b', 'slow']);

@@ -2,11 +2,11 @@
  * A field's text to the line of terms that an engine is given. This is most of what indexing costs a crawl, so it works on
  * UTF-8 bytes, and copies each run's terms from where it put them when it first met the run.
  */
-import { IN_RUN, identifiersOf, LINE_FEED, symbolsOf, type Token, tokensOf } from './terms.ts';
+import { IN_RUN, identifiersOf, LINE_FEED, symbolsOf, type Token, termOf, tokensOf } from './terms.ts';
 
 /** Shorter ones need no help, and nobody types a longer one, or a number, half way. */
 const VOCABULARY_WORD = /^[\p{L}_][\p{L}\p{M}\p{N}_]{1,59}$/u;
-const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
+const PLAIN_WORD = /^[A-Za-z][a-z]{1,59}$/;
 /** Of a page's different words, so many can be completed or corrected to. */
 const MAX_WORDS = 20_000;
 
@@ -34,8 +34,12 @@ interface Run {
 const lineOf = (tokens: Token[]): string => tokens.map(({ term }) => term).join(' ');
 
 function runOf(text: string): Run {
+  if (PLAIN_WORD.test(text)) {
+    const word = text.toLowerCase();
+    return { terms: `${termOf(word)} `, partTerms: '', words: [word] };
+  }
   const tokens = tokensOf(text);
-  const parts = PLAIN_WORD.test(text) ? [] : identifiersOf(text, tokens);
+  const parts = identifiersOf(text, tokens);
   const words: string[] = [];
   for (const { word } of tokens.concat(parts)) if (VOCABULARY_WORD.test(word)) words.push(word);
   return { terms: `${lineOf(tokens)} `, partTerms: lineOf(parts), words };

@@ -10,6 +10,7 @@ export const GAP = '¶';
 
 const MAX_WORD_LENGTH = 64;
 const ASCII_WORD = new RegExp(`^[A-Za-z0-9]{1,${MAX_WORD_LENGTH}}$`);
+const ASCII_NAME = new RegExp(`^\\w{1,${MAX_WORD_LENGTH}}$`);
 
 const SPACELESS_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
 /** A letter of a script whose words are not set apart by spaces. Each is a term, and a word is a phrase of them. */
@@ -54,7 +55,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 
 /** Gives a word as it is written, less its case and accents. */
 export function fold(word: string): string {
-  if (ASCII_WORD.test(word)) return word.toLowerCase();
+  if (ASCII_NAME.test(word)) return word.toLowerCase();
   return word
     .normalize('NFKD')
     .toLowerCase()
@@ -66,7 +67,8 @@ export function fold(word: string): string {
     .toWellFormed();
 }
 
-function termOf(folded: string): string {
+/** Gives the term of a folded word. */
+export function termOf(folded: string): string {
   return /^[a-z]+$/.test(folded) ? stem(folded) : folded || GAP;
 }
 
@@ -83,6 +85,13 @@ export interface Token {
   end: number;
 }
 
+/** `matchAll` copies its pattern at each call, which for one word takes longer than the search. */
+function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 /** Gives the terms of a text, each with its place, and a `GAP` for each blank line. */
 export function tokensOf(text: string): Token[] {
   const tokenOf = (written: string, start: number): Token => {
@@ -90,14 +99,14 @@ export function tokensOf(text: string): Token[] {
     return { term: termOf(word), word, start, end: start + written.length };
   };
   if (ASCII_WORD.test(text)) return [tokenOf(text, 0)];
-  return Array.from(text.matchAll(WORD), ({ 0: written, index }) => tokenOf(written, index));
+  return matchesOf(text, WORD).map(({ 0: written, index }) => tokenOf(written, index));
 }
 
 /** Gives the parts of a word such as `createReadStream`, and none of any other. */
 export function partsOf(text: string, { start, end }: Pick<Token, 'start' | 'end'>): Token[] {
   const written = text.slice(start, end);
   if (!INNER_CAPITAL.test(written)) return [];
-  return Array.from(written.matchAll(IDENTIFIER_PART), ({ 0: part, index }) => {
+  return matchesOf(written, IDENTIFIER_PART).map(({ 0: part, index }) => {
     const word = fold(part);
     return { term: PART + termOf(word), word, start: start + index, end: start + index + part.length };
   });
@@ -108,7 +117,7 @@ const UNDERSCORED = /(?<![\p{L}\p{N}_])[\p{L}\p{N}]*_[\p{L}\p{N}_]*/gu;
 /** Gives the names in a text that have an underscore, such as `max_wal_size` and `__init__`, each as one term. */
 export function underscoredOf(text: string): Token[] {
   if (!text.includes('_')) return [];
-  return Array.from(text.matchAll(UNDERSCORED))
+  return matchesOf(text, UNDERSCORED)
     .filter(([written]) => written.length <= MAX_WORD_LENGTH && /\p{L}/u.test(written))
     .map(({ 0: written, index }) => {
       const word = fold(written);
@@ -167,7 +176,7 @@ function isAt(pattern: RegExp, text: string, at: number): boolean {
 /** Gives a text's operators, such as `->>`, and flags of one letter, such as `-m`. No word yields their terms. */
 export function symbolsOf(text: string): Token[] {
   const symbols: Token[] = [];
-  for (const { 0: marks, index: start } of text.matchAll(OPERATOR)) {
+  for (const { 0: marks, index: start } of matchesOf(text, OPERATOR)) {
     const isFlag = marks === '-' && isAt(SHORT_FLAG, text, start);
     const isOperator = marks.length === 1 ? isAt(STANDS_ALONE, text, start) : marks.length <= MAX_OPERATOR_LENGTH;
     if (!isFlag && !isOperator) continue;

@@ -1,13 +1,14 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { decode } from '../../charset.ts';
+import { decoderFor } from '../../charset.ts';
 import { printable } from '../common/strings.ts';
 import { charsetOf, type ReadableType, SNIFF_CHARS, sniffType } from './media-type.ts';
 import type { PageSource } from './page.ts';
 
 /** The type to read a body as, by its header, its file name and its first bytes. Undefined where it cannot be read. */
 export function mediaTypeOf({ url, body, contentType }: PageSource): ReadableType | undefined {
+  const opening = body.subarray(0, SNIFF_CHARS);
   // Only ASCII tells a type, so nothing need be detected.
-  const start = decode(body.subarray(0, SNIFF_CHARS), { charset: charsetOf(contentType) ?? 'utf-8' }).text;
+  const start = decoderFor(opening, { charset: charsetOf(contentType) ?? 'utf-8' }).decode(opening);
   return sniffType(contentType, fileNameOf(url), start);
 }
 
