@@ -24,13 +24,13 @@ export interface Pruned {
   landmarks: Region[];
 }
 
-/** Takes the boilerplate out of an area. `isDiscussion` is what its page says of itself. */
-export function prune(area: Area, isDiscussion = false): Pruned {
+/** Takes the boilerplate out of an area. Its regions are weighed against all that it lies `within`. */
+export function prune(area: Area, { isDiscussion = false, within = area as Tally } = {}): Pruned {
   const pruned: Pruned = { kept: area, dropped: [], landmarks: [] };
   const visit = (regions: Region[], isInMain: boolean, isInThread: boolean): void => {
     for (const region of regions) {
-      const isThread = region.signal === 'comments' && (isInThread || holdsReplies(region, area, isDiscussion));
-      if (!isThread && isBoilerplate(region, area)) {
+      const isThread = region.signal === 'comments' && (isInThread || holdsReplies(region, within, isDiscussion));
+      if (!isThread && isBoilerplate(region, within)) {
         pruned.dropped.push(region);
         if (region.signal !== 'hidden') pruned.kept = subtract(pruned.kept, region);
         continue;

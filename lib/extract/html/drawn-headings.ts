@@ -1,10 +1,15 @@
 /** Headings that are no heading elements: a box with the role of one, and the title of a Doxygen page. */
 import type { Element } from 'domhandler';
+import { BLOCKS } from './elements.ts';
+import { elementsWithin } from './nearby.ts';
 
 const DOXYGEN_TITLE = 'headertitle';
 
-export function isDrawnHeading({ attribs }: Element): boolean {
-  return attribs.role === 'heading' || attribs.class === DOXYGEN_TITLE;
+/** A box that holds a text's structure, or a real heading, is none. */
+export function isDrawnHeading(box: Element): boolean {
+  if (box.attribs.role !== 'heading' && box.attribs.class !== DOXYGEN_TITLE) return false;
+  const blocks = elementsWithin(box).filter(({ name }) => BLOCKS.has(name));
+  return blocks.every(({ name }) => name === 'div');
 }
 
 /** Makes a box the heading that it stands for. A user's selectors must have been matched before. */

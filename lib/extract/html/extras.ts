@@ -2,20 +2,20 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Element } from 'domhandler';
 import { type Box, isSection, measureBoxes } from './boxes.ts';
-import { isElement, wordSet } from './elements.ts';
+import { HEADINGS, isElement, tokensOf, wordSet } from './elements.ts';
 import { findAroundProduct } from './goods.ts';
 import type { Content } from './main-content.ts';
-import { elementsWithin, shortText } from './nearby.ts';
-import { findSelfQuotes, repeatFinder } from './repeats.ts';
+import { elementsWithin } from './nearby.ts';
+import { repeatFinder } from './repeats.ts';
 import { findSideShelves } from './shelves.ts';
-import { headsTeasers, isTableOfContents, MAX_TEASER_CHARS, MIN_TEASERS, tellsState } from './signals.ts';
+import { headsTeasers, isTableOfContents, MAX_TEASER_CHARS, MIN_TEASERS } from './signals.ts';
 import { tabsOf } from './tabs.ts';
 
 /** These arrange a page. Paragraphs, headings, tables and the like are its text. */
 const LAYOUT = wordSet('div section aside form fieldset header footer article');
 const GROUPS = new Set([...LAYOUT, ...wordSet('ul ol blockquote details')]);
 /** With less prose, a page has no body that the rest could be said to surround. */
-const MIN_BODY_PROSE = 600;
+const MIN_BODY_PROSE = 1000;
 const BODY_SHARE = 0.65;
 /** A smaller share of all the text is a note beside a listing. */
 const MIN_BODY_SIZE = 0.3;
@@ -25,11 +25,6 @@ const MIN_MANUAL_REFERENCES = 2;
 const MIN_CONTENTS_LINKS = 3;
 const MAX_LABEL_CHARS = 25;
 const MAX_FIELD_CHARS = 80;
-const MAX_FORM_CHARS = 1000;
-const MAX_APPEAL_CHARS = 500;
-const APPEAL = /(?:^|[^a-z])(?:cta|call-?to-?action|promo|paywall|subscribe)(?![a-z])/i;
-const BUTTON = /btn|button|cta(?![a-z])/i;
-const FILE = /\.(?:pdf|zip|t?gz|xz|dmg|pkg|exe|msi|deb|rpm|apk|iso|csv|docx?|xlsx?|pptx?|epub)(?:[?#]|$)/i;
 
 /** Finds the blocks to leave out. `anchors` are the ids and names that links within the page can lead to. */
 export function findExtras(content: Content, anchors: string[]): Element[] {
@@ -41,16 +36,18 @@ export function findExtras(content: Content, anchors: string[]): Element[] {
   if (!isManual) for (const box of findAboveTitle(page)) extras.add(box);
   const isRepeat = repeatFinder(content, (box) => GROUPS.has(box.element.name));
   const isContents = contentsFinder(anchors);
+  let heading: Box | undefined;
 
   function isFiller(box: Box): boolean {
     if (box.references > 0 || !GROUPS.has(box.element.name)) return false;
-    if (isRepeat(box) || isTeasers(box) || isButtonRow(box) || (isProsePage && isAppeal(box))) return true;
+    if (isRepeat({ box, heading }) || isTeasers(box)) return true;
     return !isTile(box) && (isForm(box) || (isProsePage && isWidget(box))) && !hasTabbedText(box);
   }
 
   /** In a manual or a section, the author means each list of links and each repetition. */
   function visit({ children }: Box, isAuthored: boolean, above?: Box): void {
     for (const [index, box] of children.entries()) {
+      if (HEADINGS.has(box.element.name)) heading = box;
       if (box.children.length === 0 && !GROUPS.has(box.element.name)) continue;
       const mayGo = !box.isVital && box.chars * 2 <= page.chars;
       const before = children[index - 1] ?? above;
@@ -61,7 +58,6 @@ export function findExtras(content: Content, anchors: string[]): Element[] {
   }
 
   visit(page, isManual);
-  if (!isManual) for (const box of findSelfQuotes(page, content, extras)) extras.add(box);
   return Array.from(extras, (box) => box.element);
 }
 
@@ -103,7 +99,9 @@ function findAboveTitle(page: Box): Box[] {
 function isAfterthought(box: Box, body: Box): boolean {
   if (box.isVital || box.references > 0 || box.chars > body.chars || isSection(box)) return false;
   const { name, attribs } = box.element;
-  const isNextPart = name === body.element.name && attribs.class === body.element.attribs.class;
+  // Forums shade every other post by a second class.
+  const isNextPart =
+    name === body.element.name && tokensOf(attribs.class)[0] === tokensOf(body.element.attribs.class)[0];
   return LAYOUT.has(name) && !isNextPart && box.links + box.images + box.buttons + box.fields > 0;
 }
 
@@ -131,23 +129,8 @@ function isTeasers(box: Box): boolean {
   return headsTeasers(opening.element);
 }
 
-/** Links that are drawn as buttons, and name an action as those do. One that leads to a file or tells a state stays. */
-function isButtonRow({ element, lines, links, chars, linkChars, headings, prices }: Box): boolean {
-  if (lines > 1 || linkChars < chars || headings + prices > 0 || chars > MAX_LABEL_CHARS * links) return false;
-  const isButton = ({ name, attribs }: Element): boolean =>
-    name !== 'a' ||
-    (BUTTON.test(`${attribs.role} ${attribs.class} ${element.attribs.class}`) && !FILE.test(attribs.href ?? ''));
-  return elementsWithin(element, 30).every(isButton) && !tellsState(shortText(element), false);
-}
-
-/** A few words and something to click, under a name that says what for. */
-function isAppeal({ element, chars, links, buttons, prices }: Box): boolean {
-  return chars < MAX_APPEAL_CHARS && links + buttons > 0 && prices === 0 && APPEAL.test(element.attribs.class ?? '');
-}
-
 /** Little but the labels of controls: filters, a sign-up, a reply. */
-function isForm({ element, fields, chars, prose, prices }: Box): boolean {
-  if (element.name === 'form' && fields > 0 && prices === 0 && chars < MAX_FORM_CHARS) return true;
+function isForm({ fields, chars, prose }: Box): boolean {
   return chars < MAX_FIELD_CHARS * fields && prose * 2 < chars;
 }
 

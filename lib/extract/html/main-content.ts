@@ -4,7 +4,7 @@ import { findExtras } from './extras.ts';
 import { elementsWithin, neighbour, parentOf } from './nearby.ts';
 import { signalOf } from './signals.ts';
 import { findSmallPrint } from './small-print.ts';
-import { proseOf, type Region, surveyPage } from './survey.ts';
+import { proseOf, type Region, surveyPage, type Tally } from './survey.ts';
 
 /** A view of a tree, which itself stays whole for other readers. */
 export interface Content {
@@ -32,7 +32,8 @@ interface Addition {
 
 export function findMainContent(document: Document, ignored?: ReadonlySet<Element>): MainContent {
   const page = surveyPage(document, ignored);
-  const whole = prune(page, page.isDiscussion);
+  const { isDiscussion } = page;
+  const whole = prune(page, { isDiscussion });
   const mains = findMains(whole);
   const mainChars = mains.reduce((sum, main) => sum + main.chars, 0);
   // Some templates close `main` early, or put it around a caption.
@@ -40,12 +41,10 @@ export function findMainContent(document: Document, ignored?: ReadonlySet<Elemen
 
   const boilerplate = whole.dropped.map((region) => region.element);
   const omitted = page.furniture;
-  const dropped = trustsMain
-    ? mains.flatMap((main) => dispensable(prune(main, page.isDiscussion)))
-    : dispensable(whole);
+  const dropped = trustsMain ? mains.flatMap((main) => dispensable(prune(main, { isDiscussion }))) : dispensable(whole);
   for (const region of dropped) omitted.add(region.element);
   const roots: ParentNode[] = trustsMain ? mains.map((main) => main.element) : [document];
-  for (const sequel of trustsMain ? findSequels(mains.at(-1)?.element, ignored) : []) {
+  for (const sequel of trustsMain ? findSequels(mains.at(-1)?.element, page, ignored) : []) {
     roots.push(sequel.element);
     for (const region of sequel.dropped) omitted.add(region.element);
   }
@@ -107,15 +106,17 @@ function findIntroduction(title: Element, ignored?: ReadonlySet<Element>): Addit
 }
 
 /** Finds whole chapters of text that a template puts after `main`, such as a shop's guide below its goods. */
-function findSequels(main: Element | undefined, ignored?: ReadonlySet<Element>): Addition[] {
+function findSequels(main: Element | undefined, page: Tally, ignored?: ReadonlySet<Element>): Addition[] {
   const sequels: Addition[] = [];
   for (let outer = main; outer && outer.name !== 'body'; outer = parentOf(outer)) {
     for (let element = neighbour(outer, 'next'); element; element = neighbour(element, 'next')) {
       if (ignored?.has(element) || signalOf(element)) continue;
-      const { kept, dropped } = prune(surveyPage(element, ignored));
+      const { kept, dropped } = prune(surveyPage(element, ignored), { within: page });
       const isChapter =
         proseOf(kept) > MIN_STORY_CHARS && kept.headings > 0 && kept.linkChars < MAX_CHAPTER_LINK_SHARE * kept.chars;
-      if (isChapter && dropped.every(({ signal }) => signal !== 'footer')) sequels.push({ element, dropped });
+      // One with a title is the next story.
+      if (isChapter && kept.titles === 0 && dropped.every(({ signal }) => signal !== 'footer'))
+        sequels.push({ element, dropped });
     }
   }
   return sequels;

@@ -237,7 +237,7 @@ function closeAtEndTag(open: OpenElements, name: string): void {
 }
 
 /** Within SVG and MathML, `/>` closes an element and `<title>` or `<style>` holds ordinary markup. */
-export function isInForeignContent(open: OpenElements): boolean {
+function isInForeignContent(open: OpenElements): boolean {
   return open.has('svg') || open.has('math');
 }
 

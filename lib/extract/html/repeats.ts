@@ -1,48 +1,35 @@
-/** What a page says twice. One of the two stays. */
+/** What a page says twice: a second layout, a carousel's loop, a quoted post, a signature. */
 import type { Box } from './boxes.ts';
 import type { Content } from './main-content.ts';
 import { isMarkedAsPane } from './tabs.ts';
 import { renderText } from './text.ts';
 
-const MIN_REPEAT_CHARS = 40;
+const MIN_REPEAT_CHARS = 60;
 const MAX_COMPARED_BOXES = 4;
-const MAX_QUOTES = 100;
-const MIN_QUOTED_SHARE = 0.6;
 
-function textOf({ element }: Box, omitted: Content['omitted']): string {
-  return renderText({ roots: [element], omitted }).text;
+/** A box, and the last heading above it. */
+interface Headed {
+  box: Box;
+  heading: Box | undefined;
 }
 
-/** Tells a box that says what an earlier one said: a second layout, a carousel's loop, a signature. */
-export function repeatFinder({ omitted }: Content, isJudged: (box: Box) => boolean): (box: Box) => boolean {
-  const byLength = new Map<number, Box[]>();
-  return (box) => {
+/**
+ * Tells a box that says what an earlier one said. Under another heading the same words are another fact, such as a second
+ * dish's allergens.
+ */
+export function repeatFinder({ omitted }: Content, isJudged: (box: Box) => boolean): (headed: Headed) => boolean {
+  const byLength = new Map<number, Headed[]>();
+  const textOf = (box: Box | undefined): string => (box ? renderText({ roots: [box.element], omitted }) : '');
+  const isAlike = (a: Box | undefined, b: Box | undefined): boolean =>
+    a === b || (a?.chars === b?.chars && a?.lines === b?.lines && textOf(a) === textOf(b));
+  return ({ box, heading }) => {
     // A wrapper is judged by the box that it wraps, which would else be a repeat of it.
     const isWrapper = box.children.some((child) => child.chars === box.chars && isJudged(child));
     if (box.chars < MIN_REPEAT_CHARS || isWrapper || isMarkedAsPane(box.element)) return false;
     const earlier = byLength.get(box.chars) ?? [];
-    if (earlier.some((each) => each.lines === box.lines && textOf(each, omitted) === textOf(box, omitted))) return true;
-    if (earlier.length < MAX_COMPARED_BOXES) byLength.set(box.chars, [...earlier, box]);
+    if (earlier.some((each) => (box.headings > 0 || isAlike(each.heading, heading)) && isAlike(each.box, box)))
+      return true;
+    if (earlier.length < MAX_COMPARED_BOXES) byLength.set(box.chars, [...earlier, { box, heading }]);
     return false;
   };
-}
-
-/** Finds quotations of the page itself: a pull quote, or the part of an earlier post that a reply answers. */
-export function findSelfQuotes(page: Box, content: Content, extras: ReadonlySet<Box>): Box[] {
-  const outermost = (box: Box): Box[] => {
-    if (extras.has(box)) return [];
-    return box.element.name === 'blockquote' ? [box] : box.children.flatMap(outermost);
-  };
-  const quotes = outermost(page).filter((box) => box.chars >= MIN_REPEAT_CHARS && !box.isVital);
-  if (quotes.length === 0) return [];
-  const omitted = new Set([...content.omitted, ...[...extras, ...quotes].map((box) => box.element)]);
-  const unquoted = renderText({ roots: content.roots, omitted }).text;
-  const isRepeat = (quote: Box): boolean => {
-    // Short lines say who is quoted.
-    const said = textOf(quote, content.omitted)
-      .split('\n')
-      .filter((line) => line.length >= MIN_REPEAT_CHARS);
-    return said.join('').length >= MIN_QUOTED_SHARE * quote.chars && said.every((line) => unquoted.includes(line));
-  };
-  return quotes.slice(0, MAX_QUOTES).filter(isRepeat);
 }

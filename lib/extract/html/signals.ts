@@ -1,4 +1,4 @@
-/** What an element's own tag and attributes suggest about it. `main-content.ts` weighs that against what it holds. */
+/** What an element's own tag and attributes suggest about it. `boilerplate.ts` weighs that against what it holds. */
 import type { AnyNode, Element } from 'domhandler';
 import { interned } from '../../slices.ts';
 import { wordsOf } from '../common/phrases.ts';
@@ -56,7 +56,7 @@ const BY_ROLE = signalMap({
   header: 'banner',
   footer: 'contentinfo',
   aside: 'complementary',
-  clutter: 'dialog alertdialog search toolbar tooltip listbox',
+  clutter: 'dialog alertdialog search toolbar tooltip',
 });
 const BY_WORD = signalMap({
   navigation: 'navbar navigation navheader navfooter topnav sidenav subnav pagination pager',
@@ -64,7 +64,7 @@ const BY_WORD = signalMap({
   footer: 'footer',
   aside: 'sidebar trending',
   clutter:
-    'breadcrumb breadcrumbs navpath advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox modal popup',
+    'breadcrumb breadcrumbs navpath advert advertisement ad ads adsbygoogle adslot sponsored tagline newsletter searchbox',
   consent: 'cookie cookies consent gdpr cookieconsent cookiebanner cookiebar cookienotice',
   menu: 'nav menu mainmenu submenu menubar toolbar share sharing sharebar sharedaddy sharethis addthis addtoany social skip buttons actions dropdown filters',
   teasers: 'related relatedposts yarpp outbrain taboola popular recommended recommendations',
@@ -93,8 +93,10 @@ const TEASER_HEADING =
 const COMMENTS =
   /(?:^|\s)(?:comments?[-_]?(?:area|list(?:ing)?|section|respond|wrap(?:per)?|container)|(?:post|article)-comments|disqus_thread)(?:\s|$)/i;
 const PROFILE =
-  /(?:^|[\s_-])(?:c?(?:author|user|member|poster)[-_]{0,2}(?:bio|box|card|info|details|pane|profile|extras)|about[-_](?:the-)?author|post[-_]?profile|(?:message|post|user)[-_](?:signature|user)|signature[-_]?container|user[-_]?(?:info|stats)_\w+|sig\d+|profile-icons|reactions-?bar)(?:\s|$)/i;
+  /(?:^|[\s_-])(?:c?(?:author|user|member|poster)[-_]{0,2}(?:bio|box|card|info|details|pane|profile|extras)|about[-_](?:the-)?author|post[-_]?profile|(?:message|post|user)[-_](?:signature|user)|signature[-_]?container|user[-_]?(?:info|stats)_\w+|profile-icons|reactions-?bar)(?:\s|$)/i;
 const SLIDE = /(?:^|[\s_-])slide(?:\s|$)/;
+/** phpBB's. The class alone also names a function's signature. */
+const SIGNATURE_ID = /^sig\d+$/;
 const NUMBERED_ID = /^(?:id)?[\d._-]+$/;
 const STREAMED_ID = /^S:[\da-f]+$/;
 const SECTION_CLASS = /(?:^|\s)(?:section|(?:ref)?sect\d|chapter)(?:\s|$)/;
@@ -103,7 +105,7 @@ const OUT_OF_STOCK =
 /** Buttons that are disabled only until the reader scrolls or fills in a form. */
 const WAITS_FOR_READER =
   /\b(?:prev(?:ious)?|next|back|close|cancel|play|pause|load|search|submit|send|save|post|apply|clear|reset|subscribe|sign|log ?in)\b/i;
-const COPIES = /copy|clipboard/i;
+const COPIES = /^(?:copy\b|$)/i;
 const MIN_QUESTION_WORDS = 4;
 const TABLE_OF_CONTENTS = /(?:^|[^a-z])(?:toc|contents)(?:[^a-z]|$)/i;
 const NOTE = /note|admonition|callout|alert|warning|tip|topic/i;
@@ -144,7 +146,6 @@ export function signalOf(element: Element): Signal | undefined {
   if (name === 'img') return isOrnament(attribs) ? 'furniture' : undefined;
   if (classes?.asContainer === 'profile' && (name === 'dl' || name === 'aside')) return 'profile';
   if (!NAMED_CONTAINERS.has(name)) return BY_TAG.get(name);
-  if (attribs['aria-roledescription']?.toLowerCase() === 'carousel') return 'teasers';
   const byName = classes?.asContainer ?? signalOfId(element);
   // Below a title, it is the subtitle.
   if (byName === 'clutter' && attribs.class === 'tagline' && sibling(element, 'prev')?.name === 'h1') return undefined;
@@ -156,6 +157,7 @@ export function signalOf(element: Element): Signal | undefined {
 function signalOfId(element: Element): Signal | undefined {
   const { id, class: names = '' } = element.attribs;
   if (!id || element.name === 'section' || NUMBERED_ID.test(id)) return undefined;
+  if (SIGNATURE_ID.test(id) && names === 'signature') return 'profile';
   const signal = judgeClass(id).asContainer;
   if (!signal) return undefined;
   const heading = element.children.find((node) => isElement(node) && node.children.length > 0);
@@ -235,11 +237,8 @@ function saysSomething(button: Element): boolean {
 
 /** Says whether an element is a button that copies what stands before it. */
 export function isCopyButton(element: Element): boolean {
-  return (
-    element.name === 'button' &&
-    element.parent?.children.length !== 1 &&
-    COPIES.test(`${element.attribs.id} ${element.attribs.class}`)
-  );
+  if (element.name !== 'button' || !COPIES.test(textWithin(element).trim())) return false;
+  return !!element.parent?.children.some((node) => node !== element && textWithin(node).trim() !== '');
 }
 
 /** Says whether a button tells that something cannot be had, by its words or by being disabled. */
@@ -262,9 +261,11 @@ function isHidden(element: Element): boolean {
 }
 
 /** A carousel hides each slide but the one in front, and closes its loop with clones. */
-function isWaitingSlide({ attribs }: Element): boolean {
-  const names = `${attribs['aria-roledescription']} ${attribs.class}`;
-  return SLIDE.test(names) && !/clone|duplicate/.test(names);
+function isWaitingSlide(element: Element): boolean {
+  const isSlide = (each: Element | undefined): boolean =>
+    SLIDE.test(`${each?.attribs['aria-roledescription']} ${each?.attribs.class}`);
+  const isInRow = isSlide(element) && (isSlide(sibling(element, 'prev')) || isSlide(sibling(element, 'next')));
+  return isInRow && !/clone|duplicate/.test(element.attribs.class ?? '');
 }
 
 /** A card's summary repeats the link of its heading, which is why screen readers are spared it. The eye sees it. */

@@ -55,7 +55,7 @@ export function findSmallPrint({ roots, omitted, boilerplate }: MainContent): El
 }
 
 function isParagraph(element: Element, omitted: MainContent['omitted']): boolean {
-  return element.name === 'p' && renderText({ roots: [element], omitted }).text.length >= MIN_PARAGRAPH_CHARS;
+  return element.name === 'p' && renderText({ roots: [element], omitted }).length >= MIN_PARAGRAPH_CHARS;
 }
 
 function isOneBlock({ children, name, prev }: Element): boolean {
@@ -64,7 +64,7 @@ function isOneBlock({ children, name, prev }: Element): boolean {
 }
 
 function isSmallPrint({ element, isBelowRule }: Closing, omitted: MainContent['omitted']): boolean {
-  const { text } = renderText({ roots: [element], omitted });
+  const text = renderText({ roots: [element], omitted });
   if (text.length > MAX_BLOCK_CHARS) return false;
   if (FOOTER_WORDS.test(text) || FOOTER_NAME.test(`${element.attribs.class} ${element.attribs.id}`)) return true;
   return isBelowRule && (LOOSE_FOOTER_WORDS.test(text) || BARE_TOKEN.test(text));

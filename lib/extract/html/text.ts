@@ -1,16 +1,13 @@
 import type { Element, ParentNode } from 'domhandler';
-import { clipLine, collapseSpace, trimBlankLines } from '../common/strings.ts';
-import { MAX_HEADING_CHARS, MAX_HEADINGS } from '../page/sections.ts';
-import { BLOCKS, BOXES, HEADINGS, isElement, isText, PREFORMATTED } from './elements.ts';
+import { collapseSpace, trimBlankLines } from '../common/strings.ts';
+import { BLOCKS, BOXES, isElement, isText, PREFORMATTED } from './elements.ts';
 import type { Content } from './main-content.ts';
 
 /** Content as plain text: a line for each block, and a tab between the cells of a row. */
-export function renderText({ roots, omitted }: Content): { text: string; headings: string[] } {
+export function renderText({ roots, omitted }: Content): string {
   const parts: string[] = [];
-  const headings: string[] = [];
   let line = '';
   let separator = '\n';
-  let isInHeading = false;
 
   function write(text: string): void {
     if (parts.length > 0) parts.push(separator);
@@ -29,19 +26,11 @@ export function renderText({ roots, omitted }: Content): { text: string; heading
     const { name } = element;
     const edge = name === 'td' || name === 'th' ? '\t' : '\n';
     endLine(edge);
-    const start = parts.length;
-    const isHeading = !isInHeading && HEADINGS.has(name);
-    if (isHeading) isInHeading = true;
     if (PREFORMATTED.has(name)) {
       const text = preformattedText(element, omitted);
       if (text) write(text);
     } else visitChildren(element);
     endLine(edge);
-    if (!isHeading) return;
-    isInHeading = false;
-    if (parts.length > start && headings.length < MAX_HEADINGS) {
-      headings.push(clipLine(parts.slice(start).join(''), MAX_HEADING_CHARS));
-    }
   }
 
   function visitChildren(parent: ParentNode): void {
@@ -60,7 +49,7 @@ export function renderText({ roots, omitted }: Content): { text: string; heading
     else visitChildren(root);
     endLine('\n');
   }
-  return { text: parts.join(''), headings };
+  return parts.join('');
 }
 
 /** What an omitted element leaves behind, so that the words on its two sides stay apart. */

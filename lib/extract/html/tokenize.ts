@@ -130,7 +130,9 @@ function readColoured(source: string, start: number, sink: TokenSink): number {
   COLOURED.lastIndex = start;
   const run = COLOURED.exec(source)?.[0];
   if (!run) return start;
-  sink.text(decoded(run.replace(TAG, ''), decodeHTML));
+  // A character reference ends at a tag.
+  const pieces = run.includes('&') ? run.split(TAG) : [run.replace(TAG, '')];
+  sink.text(pieces.map((piece) => decoded(piece, decodeHTML)).join(''));
   return start + run.length;
 }
 

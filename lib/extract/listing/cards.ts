@@ -1,6 +1,7 @@
 /** The box around a link that presents its story and no other. */
 import type { Element } from 'domhandler';
 import { HEADINGS, isElement, isText } from '../html/elements.ts';
+import { parentOf } from '../html/nearby.ts';
 import { type Anchor, elementsOf, isAdvert, textOf } from './anchors.ts';
 import { ADVERT_LABEL } from './vocabulary.ts';
 
@@ -57,8 +58,4 @@ function describe(box: Element): Card {
     ),
     heading: heading ? textOf(heading) : '',
   };
-}
-
-export function parentOf({ parent }: Element): Element | undefined {
-  return parent && isElement(parent) ? parent : undefined;
 }

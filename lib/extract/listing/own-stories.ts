@@ -1,7 +1,7 @@
 /** Of the links that look like articles, those that a section lists as its own. */
 import type { Element } from 'domhandler';
+import { parentOf } from '../html/nearby.ts';
 import { type Candidate, HEADLINE_WORDS } from './candidates.ts';
-import { parentOf } from './cards.ts';
 import { countWords, SENTENCE_WORDS, shapeOf, type UrlShape } from './url-shape.ts';
 import { isAnnex } from './vocabulary.ts';
 

@@ -130,31 +130,32 @@ test("the site's notice above the title goes, but not in a manual or where it is
 });
 
 test.each([
-  ['a pull quote', '<blockquote>the ferry crossed the bay again, after a long winter</blockquote>'],
-  ['a quoted post', `<blockquote><div>Ann said:</div>${paragraphs(2)}<div>Click to expand</div></blockquote>`],
   ["a poster's signature", '<div id="sig4711" class="signature">Sail on.</div>'],
-  ['a dialog that a script opens', '<div class="modal fade"><p>Choose your country.</p></div>'],
-  ['a carousel of links', `<div aria-roledescription="carousel"><p>${LINKS}</p></div>`],
-  ['a short form', `<form><p>${'We never share your address. '.repeat(6)}</p><input name=mail></form>`],
-  ["a carousel's clone", '<div class="slick-slide slick-cloned" aria-hidden="true">Again</div>'],
+  ["a carousel's clone", '<div class="slide"></div><div class="slide slick-cloned" aria-hidden="true">Again</div>'],
+  ['a drawer that slides in', '<div class="drawer drawer--slide" aria-hidden="true">Your cart is empty.</div>'],
 ])('%s is left out', (_, html) => {
   expect(read(TITLE + html + BODY).text).toBe(TEXT);
 });
 
 test.each([
-  [
-    'a quotation of another text',
-    '<blockquote>Kept: the sea is everything, and covers seven tenths of it.</blockquote>',
-  ],
-  [
-    'a quotation that adds to the text',
-    `<blockquote>${paragraphs(2)}<p>Kept, since no other part of the page says this.</p></blockquote>`,
-  ],
-  ['a slide that waits its turn', '<div class="slick-slide" aria-hidden="true">Kept</div>'],
+  ['a slide that waits its turn', '<div class="slide">One</div><div class="slide" aria-hidden="true">Kept</div>'],
   ['a signature in a manual', '<div class="signature">Kept(a, b)</div>'],
   ['a long description in a link', `<ul class="nav-cards"><li><a href=/a>Kept. ${'It says much. '.repeat(9)}</a></ul>`],
+  ['a question in a heading', '<h3> <button class="body-copy" aria-expanded="false">Copy Kept?</button> </h3>'],
 ])('%s stays', (_, html) => {
   expect(read(TITLE + html + BODY).text).toContain('Kept');
+});
+
+test('the same words under another heading are another fact', () => {
+  const dish = (name: string) =>
+    `<div><h3>${name}</h3><div>Contains peanuts, sesame, soy, shellfish, celery and traces of mustard.</div></div>`;
+  expect(read(TITLE + dish('Satay') + dish('Laksa') + BODY).text.match(/peanuts/g)).toHaveLength(2);
+});
+
+test('a short reply to a long post stays, though it is shaded differently', () => {
+  const reply =
+    '<div class="post bg2"><a href=/bob>Bob</a><p>Set the flag to false, and start the whole engine again. It has worked for me ever since.</p></div>';
+  expect(read(`${TITLE}<div class="post bg1">${paragraphs(15)}</div>${reply}`).text).toContain('Set the flag');
 });
 
 test("a shop's tiles stay, though each has colours to choose from", () => {
@@ -186,12 +187,9 @@ test('the replies to a long post stay where the page calls itself a discussion',
 });
 
 test.each([
-  ['<a class="btn" href="/join">Get started</a>', false],
-  ['<a class="btn" href="/times.pdf">Timetable</a>', true],
-  ['<a class="btn" href="/wait">Sold out</a>', true],
-  ['<a href="/times">Timetable</a>', true],
-  ['<div class="post-cta">Never miss a boat. <a href="/join">Join</a></div>', false],
-  ['<div class="promo">Children ride free in May.</div>', true],
-])('whether %s stays is %s', (html, stays) => {
-  expect(read(`${TITLE}<div>${html}</div>${BODY}`).text !== TEXT).toBe(stays);
+  ['the next story', `<article><h1>Next</h1>${paragraphs(15)}</article>`],
+  ['a sidebar in a wrapper', `<div><div class="sidebar"><h2>Next</h2>${paragraphs(15)}</div></div>`],
+  ['comments in a wrapper', `<div><div class="comments-area"><h2>Next</h2>${paragraphs(15)}</div></div>`],
+])('%s after `main` is no chapter', (_, html) => {
+  expect(read(`<main>${TITLE}${paragraphs(16)}</main>${html}`).text).not.toContain('Next');
 });

@@ -73,3 +73,11 @@ test('coloured code reads the same with and without selectors, which still find 
   expect(await readDocument(html, { ignoreSelectors: ['nav'] })).toMatchObject({ text: 'if a < 2\n  # b' });
   expect(await readDocument(html, { ignoreSelectors: ['.c1'] })).toMatchObject({ text: 'if a < 2' });
 });
+
+test('an ampersand in coloured code does not join the next word', () => {
+  expect(read('<pre><span class="o">&</span><span class="n">param</span></pre>').text).toBe('&param');
+});
+
+test('a box that holds a heading and a paragraph is no heading itself', () => {
+  expect(read('<div class="headertitle"><h1>Kiln</h1><p>An oven.</p></div>').markdown).toBe('# Kiln\n\nAn oven.');
+});
