@@ -30,7 +30,6 @@ async function visit(url: string): Promise<void> {
       if (name === 'a' && href) offer(href, url);
     },
     text() {},
-    cdata() {},
     endTag() {},
     isInForeignContent: () => false,
   });

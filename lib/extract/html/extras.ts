@@ -2,7 +2,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Element } from 'domhandler';
 import { type Box, isSection, measureBoxes } from './boxes.ts';
-import { HEADINGS, isElement, tokensOf, wordSet } from './elements.ts';
+import { HEADINGS, isElement, wordSet } from './elements.ts';
 import { findAroundProduct } from './goods.ts';
 import type { Content } from './main-content.ts';
 import { elementsWithin } from './nearby.ts';
@@ -99,10 +99,13 @@ function findAboveTitle(page: Box): Box[] {
 function isAfterthought(box: Box, body: Box): boolean {
   if (box.isVital || box.references > 0 || box.chars > body.chars || isSection(box)) return false;
   const { name, attribs } = box.element;
-  // Forums shade every other post by a second class.
-  const isNextPart =
-    name === body.element.name && tokensOf(attribs.class)[0] === tokensOf(body.element.attribs.class)[0];
+  const isNextPart = name === body.element.name && unshaded(attribs.class) === unshaded(body.element.attribs.class);
   return LAYOUT.has(name) && !isNextPart && box.links + box.images + box.buttons + box.fields > 0;
+}
+
+/** Forums shade every other post, by a class such as `bg2` or `even`. */
+function unshaded(names = ''): string {
+  return names.replace(/(?<=bg|row|alt)\d?\b|\b(?:odd|even)\b/g, '');
 }
 
 function isParagraph({ element, prose }: Box): boolean {

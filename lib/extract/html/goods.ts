@@ -6,17 +6,24 @@ const MAX_TILE_CHARS = 300;
 /** A product's price follows its title closely. One that is further down is something that the text mentions. */
 const MAX_CHARS_TO_PRICE = 500;
 const REVIEWS = /(?:^|[^a-z])reviews(?![a-z])|Reviews/;
+const BUYERS_REVIEWS = /(?:customer|user|app)[-_]?reviews/i;
 
-/** Finds the buyers' reviews and the tiles of other goods. A page that offers no one product has neither. */
+/**
+ * Finds the buyers' reviews and the tiles of other goods. Where it is unsure that a page offers one product, only reviews
+ * that are named as buyers' go.
+ */
 export function findAroundProduct(page: Box): Box[] {
-  const find = (box: Box): Box[] =>
-    !box.isVital && (isReviews(box) || isTiles(box)) ? [box] : box.children.flatMap(find);
-  return offersOneProduct(page) ? find(page) : [];
+  if (page.charsToPrice === undefined) return [];
+  const isAround = offersOneProduct(page)
+    ? (box: Box): boolean => isNamed(box, REVIEWS) || isTiles(box)
+    : (box: Box): boolean => isNamed(box, BUYERS_REVIEWS);
+  const find = (box: Box): Box[] => (!box.isVital && isAround(box) ? [box] : box.children.flatMap(find));
+  return find(page);
 }
 
 /** The first price comes soon after the title, and is not that of one tile among others. */
 function offersOneProduct(page: Box): boolean {
-  if (page.charsToPrice === undefined || page.charsToPrice > MAX_CHARS_TO_PRICE) return false;
+  if ((page.charsToPrice ?? Infinity) > MAX_CHARS_TO_PRICE) return false;
   for (let box: Box | undefined = page; box; box = box.children.find((each) => each.charsToPrice !== undefined)) {
     const tiles = box.children.filter(({ prices, links }) => prices > 0 && links > 0);
     const first = tiles.find((tile) => tile.charsToPrice !== undefined);
@@ -26,8 +33,8 @@ function offersOneProduct(page: Box): boolean {
   return true;
 }
 
-function isReviews({ element: { attribs }, lines }: Box): boolean {
-  return lines > 2 && REVIEWS.test(`${attribs.id} ${attribs.class}`);
+function isNamed({ element: { attribs }, lines }: Box, name: RegExp): boolean {
+  return lines > 2 && name.test(`${attribs.id} ${attribs.class}`);
 }
 
 /** A price, a picture and a link for each of several things, and little else. */

@@ -44,7 +44,8 @@ export function findMainContent(document: Document, ignored?: ReadonlySet<Elemen
   const dropped = trustsMain ? mains.flatMap((main) => dispensable(prune(main, { isDiscussion }))) : dispensable(whole);
   for (const region of dropped) omitted.add(region.element);
   const roots: ParentNode[] = trustsMain ? mains.map((main) => main.element) : [document];
-  for (const sequel of trustsMain ? findSequels(mains.at(-1)?.element, page, ignored) : []) {
+  const lastMain = trustsMain ? mains.at(-1) : undefined;
+  for (const sequel of lastMain ? findSequels(lastMain, page, ignored) : []) {
     roots.push(sequel.element);
     for (const region of sequel.dropped) omitted.add(region.element);
   }
@@ -105,18 +106,21 @@ function findIntroduction(title: Element, ignored?: ReadonlySet<Element>): Addit
   return area.mains === 0 && proseOf(area) > area.linkChars ? { element, dropped: prune(area).dropped } : undefined;
 }
 
-/** Finds whole chapters of text that a template puts after `main`, such as a shop's guide below its goods. */
-function findSequels(main: Element | undefined, page: Tally, ignored?: ReadonlySet<Element>): Addition[] {
+/**
+ * Finds what a template puts after `main`, and is content all the same: a whole chapter, such as a shop's guide below its
+ * goods, or the larger part of a listing.
+ */
+function findSequels(main: Region, page: Tally, ignored?: ReadonlySet<Element>): Addition[] {
   const sequels: Addition[] = [];
-  for (let outer = main; outer && outer.name !== 'body'; outer = parentOf(outer)) {
+  for (let outer: Element | undefined = main.element; outer && outer.name !== 'body'; outer = parentOf(outer)) {
     for (let element = neighbour(outer, 'next'); element; element = neighbour(element, 'next')) {
       if (ignored?.has(element) || signalOf(element)) continue;
       const { kept, dropped } = prune(surveyPage(element, ignored), { within: page });
-      const isChapter =
-        proseOf(kept) > MIN_STORY_CHARS && kept.headings > 0 && kept.linkChars < MAX_CHAPTER_LINK_SHARE * kept.chars;
+      const isChapter = proseOf(kept) > MIN_STORY_CHARS && kept.linkChars < MAX_CHAPTER_LINK_SHARE * kept.chars;
+      const isLargerPart = proseOf(kept) > Math.max(MIN_CONTENT_CHARS, 2 * main.chars);
       // One with a title is the next story.
-      if (isChapter && kept.titles === 0 && dropped.every(({ signal }) => signal !== 'footer'))
-        sequels.push({ element, dropped });
+      const isOther = kept.titles > 0 || dropped.some(({ signal, within }) => signal === 'footer' && within === '');
+      if ((isChapter || isLargerPart) && kept.headings > 0 && !isOther) sequels.push({ element, dropped });
     }
   }
   return sequels;

@@ -37,10 +37,6 @@ class TreeBuilder implements TokenSink {
     else this.open.append(new Text(text));
   }
 
-  cdata(text: string): void {
-    if (this.#isXhtml || this.isInForeignContent()) this.text(text);
-  }
-
   startTag(name: string, attributes: Record<string, string>, endsInSlash: boolean): void {
     const isClosed = endsInSlash && (this.#isXhtml || name === 'svg' || name === 'math' || this.isInForeignContent());
     closeBeforeStartTag(this.open, name);

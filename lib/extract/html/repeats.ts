@@ -5,6 +5,7 @@ import { isMarkedAsPane } from './tabs.ts';
 import { renderText } from './text.ts';
 
 const MIN_REPEAT_CHARS = 60;
+const MAX_FACT_CHARS = 200;
 const MAX_COMPARED_BOXES = 4;
 
 /** A box, and the last heading above it. */
@@ -14,7 +15,7 @@ interface Headed {
 }
 
 /**
- * Tells a box that says what an earlier one said. Under another heading the same words are another fact, such as a second
+ * Tells a box that says what an earlier one said. Under another heading the same few words are another fact, such as a second
  * dish's allergens.
  */
 export function repeatFinder({ omitted }: Content, isJudged: (box: Box) => boolean): (headed: Headed) => boolean {
@@ -26,9 +27,9 @@ export function repeatFinder({ omitted }: Content, isJudged: (box: Box) => boole
     // A wrapper is judged by the box that it wraps, which would else be a repeat of it.
     const isWrapper = box.children.some((child) => child.chars === box.chars && isJudged(child));
     if (box.chars < MIN_REPEAT_CHARS || isWrapper || isMarkedAsPane(box.element)) return false;
+    const mayBeFact = box.headings === 0 && box.chars <= MAX_FACT_CHARS;
     const earlier = byLength.get(box.chars) ?? [];
-    if (earlier.some((each) => (box.headings > 0 || isAlike(each.heading, heading)) && isAlike(each.box, box)))
-      return true;
+    if (earlier.some((each) => (!mayBeFact || isAlike(each.heading, heading)) && isAlike(each.box, box))) return true;
     if (earlier.length < MAX_COMPARED_BOXES) byLength.set(box.chars, [...earlier, { box, heading }]);
     return false;
   };

@@ -1,5 +1,5 @@
 /**
- * Splits HTML into tags and text as htmlparser2's tokenizer does, which a test holds it to. That one steps a state
+ * Splits HTML into tags and text nearly as htmlparser2's tokenizer does, which a test holds it to. That one steps a state
  * machine for every character; this one jumps from tag to tag, in under half the time.
  */
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
@@ -8,8 +8,6 @@ import { printable } from '../common/strings.ts';
 
 export interface TokenSink {
   text(text: string): void;
-  /** The content of `<![CDATA[ ]]>`. */
-  cdata(text: string): void;
   startTag(name: string, attributes: Record<string, string>, endsInSlash: boolean): void;
   endTag(name: string): void;
   /** Within SVG and MathML, `<title>` and `<style>` hold ordinary markup. */
@@ -56,7 +54,7 @@ export function tokenize(source: string, isXhtml: boolean, sink: TokenSink): voi
     const colouredEnd = isStartTag && sink.dropsColours?.() ? readColoured(source, at, sink) : at;
     if (colouredEnd > at) at = colouredEnd;
     else if (isStartTag) at = readStartTag(source, at + 1, isXhtml, sink);
-    else at = first === SLASH ? readEndTag(source, at + 2, sink) : readComment(source, at, sink);
+    else at = first === SLASH ? readEndTag(source, at + 2, sink) : readComment(source, at, isXhtml, sink);
     textStart = at;
   }
   if (textStart < source.length) sink.text(decoded(source.slice(textStart), decodeHTML));
@@ -164,10 +162,11 @@ function readEndTag(source: string, start: number, sink: TokenSink): number {
 }
 
 /** A doctype, and whatever else starts with `<!` or `<?`, is skipped as a comment is. */
-function readComment(source: string, start: number, sink: TokenSink): number {
-  if (source.startsWith('<![CDATA[', start)) {
+function readComment(source: string, start: number, isXhtml: boolean, sink: TokenSink): number {
+  // Only XML has CDATA. htmlparser2 knows it in HTML too, where a stray one would swallow the page.
+  if (source.startsWith('<![CDATA[', start) && (isXhtml || sink.isInForeignContent())) {
     const end = source.indexOf(']]>', start + 9);
-    if (end >= 0) sink.cdata(source.slice(start + 9, end));
+    if (end >= 0) sink.text(source.slice(start + 9, end));
     return past(source, ']]>', start + 9);
   }
   const isLong = source.startsWith('<!--', start) && !/^-?>/.test(source.slice(start + 4, start + 6));

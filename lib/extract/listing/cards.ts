@@ -1,6 +1,6 @@
 /** The box around a link that presents its story and no other. */
 import type { Element } from 'domhandler';
-import { HEADINGS, isElement, isText } from '../html/elements.ts';
+import { HEADINGS, isText } from '../html/elements.ts';
 import { parentOf } from '../html/nearby.ts';
 import { type Anchor, elementsOf, isAdvert, textOf } from './anchors.ts';
 import { ADVERT_LABEL } from './vocabulary.ts';

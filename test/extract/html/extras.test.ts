@@ -193,3 +193,17 @@ test.each([
 ])('%s after `main` is no chapter', (_, html) => {
   expect(read(`<main>${TITLE}${paragraphs(16)}</main>${html}`).text).not.toContain('Next');
 });
+
+test('the larger part of a listing stays, though `main` holds only its first story', () => {
+  const card = (n: number) =>
+    `<article><h3><a href=/${n}>Ferry news ${n}</a></h3>${paragraphs(1)}<footer>May</footer></article>`;
+  const feed = `<div>${[1, 2, 3, 4, 5, 6, 7, 8].map(card).join('')}</div>`;
+  expect(read(`<main>${TITLE}${paragraphs(3)}</main>${feed}`).text).toContain('Ferry news 8');
+});
+
+test("buyers' reviews go, however far below the title the price stands", () => {
+  const reviews = (id: string) => `<section id="${id}"><p>Five stars</p><p>Lovely</p><p>Would sail again</p></section>`;
+  const page = `${TITLE}${paragraphs(7)}<p>€12</p>`;
+  expect(read(page + reviews('customer-reviews')).text).not.toContain('Lovely');
+  expect(read(page + reviews('reviews')).text).toContain('Lovely');
+});

@@ -12,7 +12,6 @@ function recorder(isForeign) {
       if (typeof tokens.at(-1) === 'string') tokens.push(tokens.pop() + text);
       else if (text) tokens.push(text);
     },
-    cdata: (text) => tokens.push({ cdata: text }),
     startTag: (name, attributes, endsInSlash) => tokens.push({ name, attributes, endsInSlash }),
     endTag: (name) => tokens.push({ end: name }),
     isInForeignContent: () => isForeign,
@@ -35,7 +34,7 @@ function theirs(html, isXhtml, isForeign) {
     {
       ontext: (start, end) => start >= 0 && sink.text(html.slice(start, end)),
       ontextentity: (code) => sink.text(character(code)),
-      oncdata: (start, end, closer) => sink.cdata(html.slice(start, end - closer)),
+      oncdata: (start, end, closer) => sink.text(html.slice(start, end - closer)),
       onopentagname: (start, end) => ([tag, attributes] = [nameAt(start, end), {}]),
       onattribname: (start, end) => ([attribute, value] = [nameAt(start, end), '']),
       onattribdata: (start, end) => (value += html.slice(start, end)),
@@ -77,6 +76,8 @@ test('gives the tokens that htmlparser2 gives, for any jumble of markup', async 
       const html = `${pieces.join('')}.>`;
       // In a title or a text area, htmlparser2 misses an entity that follows the start of an end tag.
       fc.pre(!/<(?:title|textarea).*<[/a-z]*&/is.test(html));
+      // It also takes CDATA in HTML for what it is in XML.
+      fc.pre(isXhtml || isForeign || !html.includes('<![CDATA['));
       expect(ours(html, isXhtml, isForeign)).toEqual(theirs(html, isXhtml, isForeign));
     }),
     { numRuns: Number(process.env.RUNS ?? 5_000), seed: 1 },

@@ -81,3 +81,9 @@ test('an ampersand in coloured code does not join the next word', () => {
 test('a box that holds a heading and a paragraph is no heading itself', () => {
   expect(read('<div class="headertitle"><h1>Kiln</h1><p>An oven.</p></div>').markdown).toBe('# Kiln\n\nAn oven.');
 });
+
+test('CDATA in HTML ends at the next tag, as in a browser, and in XHTML is text', async () => {
+  expect(read('<body><![CDATA[ <div id=top></div><p>Kiln</p><script>//]]></script>').text).toBe('Kiln');
+  const xhtml = '<?xml version="1.0"?><html><body><p><![CDATA[a <b> c]]></p></body></html>';
+  expect(await readDocument(xhtml)).toMatchObject({ text: 'a <b> c' });
+});
