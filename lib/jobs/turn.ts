@@ -133,7 +133,10 @@ export function openTurn(
     [abandon, abandoned],
   ] as const) {
     if (from.aborted) to.abort();
-    from.addEventListener('abort', () => to.abort(), { signal: closed.signal });
+    // Not by the `signal` option: Node holds that weakly, and after a collection the listener would stay for good.
+    const relay = (): void => to.abort();
+    from.addEventListener('abort', relay);
+    closed.signal.addEventListener('abort', () => from.removeEventListener('abort', relay));
   }
   const keepers = Promise.all([renew(), watch()]);
   lease.memo ??= {};
