@@ -35,14 +35,13 @@ export async function watchJob<T>({ folder, reader }: Session, job: Job<T>, stop
 }
 
 /**
- * Tunes V8 for a crawl that may last only seconds. Much of its code is only warm, and would not earn back the best compiler.
- * Its patterns would each be compiled twice, and its small heaps collected every second. Call it once the modules are
- * loaded: cached code is refused under other flags.
+ * Tunes V8 for a crawl that may last only seconds: much of its code is only warm, and would not earn back the best compiler,
+ * and its small heaps would be collected every second. Call it once the modules are loaded, since cached code is refused under
+ * other flags. Only thresholds may change: switching a feature under a running thread can crash the process.
  */
 function tuneForShortRun(): void {
   setFlagsFromString('--invocation-count-for-turbofan=30000');
   setFlagsFromString('--invocation-count-for-maglev=150');
-  setFlagsFromString('--no-regexp-tier-up');
   setFlagsFromString('--heap-growing-percent=200');
 }
 
