@@ -114,10 +114,12 @@ test('an index and an export that find no room are made whole later', async (con
   const [{ id, counts }] = (await server.api.listCrawls()).items;
   const logged = server.output.stderr.length;
   disk.fill(700 * KB);
-  const exporting = exportedBytes(server.api, id, 'jsonl');
+  const download = () => exportedBytes(server.api, id, 'jsonl');
+  // The table's log may be the first to run out of room, and the request is then refused.
+  const exporting = download().catch((error) => void expect(error.status).toBe(507));
   await until(() => server.output.stderr.includes('the disk is full', logged));
   disk.free();
-  expect(jsonRows(await exporting)).toHaveLength(counts.fetched);
+  expect(jsonRows((await exporting) ?? (await download()))).toHaveLength(counts.fetched);
   await expectWhole(server);
 });
 
