@@ -6,7 +6,7 @@ import { stableAddress } from './addresses.ts';
  * Here and in `MARKS`, each alternative opens with a rare character, to which the search can skip.
  */
 const CODE_OR_ADDRESS =
-  /(```+)(?<=^[ >\d.-]*`+)[\w+#-]*\n[\s\S]*?\n[ >]*\1$|\]\((?<!\\..)((?:https?|ftp|mailto|tel):(?:[^\s\\)]|\\.)*)\)/gm;
+  /(```(?<=^[ >\d.-]*```)`*)[\w+#-]*\n[\s\S]*?\n[ >]*\1$|\]\((?<!\\..)((?:https?|ftp|mailto|tel):(?:[^\s\\)]|\\.)*)\)/gm;
 const LINE_WITH_CODE = /^[ >]*[^\s>]/gm;
 /** The marks of blocks, and those within a line with the word that they open. */
 const MARKS = /\n+(?: *(?:[-#>]+|\d+\. ))?|\|+|[*`[]+[A-Za-z\xc0-\uffff]{0,10}/g;
