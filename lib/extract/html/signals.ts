@@ -228,8 +228,8 @@ export function headsTeasers(element: Element): boolean {
 /** Most buttons name an action. Some head what they unfold, as a question or an API's operation does, or tell a state. */
 function saysSomething(button: Element): boolean {
   const { attribs, parent } = button;
-  const label = textWithin(button, 6).trim();
   if (/^(?:h[1-6]|dt|summary)$/.test((parent as Element).name)) return !isCopyButton(button);
+  const label = textWithin(button, 6).trim();
   if (tellsState(label, attribs.disabled !== undefined)) return true;
   if (attribs['aria-expanded'] === undefined || attribs['aria-haspopup'] !== undefined) return false;
   return /[?？]$|^[A-Z]{3,7}\s*\//.test(label) || label.split(/\s+/).length >= MIN_QUESTION_WORDS;
