@@ -26,8 +26,10 @@ export interface Read {
   validators: Validators;
   readerMark: string;
   selectorMarks?: string[];
-  /** Its hash differs from the stored one only because it is read differently now. */
+  /** Its hash differs from the stored one only because it is laid out or read differently now. */
   sameAsStored?: boolean;
+  /** The stored version's, where the two were compared. */
+  storedStableHash?: string;
   /** What has taken the place of most of its text. */
   replacement?: Replacement;
   rendered?: boolean;

@@ -25,10 +25,7 @@ const REFUSALS_AND_REMOVALS = [...REFUSALS, 404, 410];
 export interface PageFetch<As extends ReadAs> {
   /** What is asked for. It differs from `read.url` while a site insists on a session id. */
   url: string;
-  read: Pick<
-    ReadRequest<As>,
-    'as' | 'url' | 'selectors' | 'knownHash' | 'knownLinksHash' | 'checksLinks' | 'isSignedIn'
-  >;
+  read: Omit<ReadRequest<As>, 'at' | 'response' | 'renderedHtml'>;
   body: Pick<WebRequest, 'maxBytes' | 'truncate' | 'wants'>;
   /** When the job's run began. A robots.txt that failed before then is asked for again. */
   since: number;

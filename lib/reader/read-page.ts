@@ -5,13 +5,13 @@ import { parseRefresh } from '../extract/page/links.ts';
 import type { PageSource } from '../extract/page/page.ts';
 import { unfollowedTargets } from '../extract/page/references.ts';
 import type { PageText } from '../store/crawl/batches.ts';
-import { jsonRecord, newRecordId, type Pack, responseRecord } from '../store/crawl/warc.ts';
+import { jsonOf, jsonRecord, mergedJsonRecord, newRecordId, type Pack, responseRecord } from '../store/crawl/warc.ts';
 import { digest } from '../store/keys.ts';
 import { headerOf, headersOf } from '../web/http/headers.ts';
 import { robotsDirectives } from '../web/robots/robots-tag.ts';
 import { lineHashesOf } from './line-hashes.ts';
-import { pageHashOf } from './page-hash.ts';
 import type { Reading, ReadRequest } from './reader.ts';
+import { stableHashOf } from './stable-hash.ts';
 
 /** With less text than this, two pages are copies only if their titles agree as well. */
 const MIN_TELLING_TEXT = 200;
@@ -31,8 +31,14 @@ function duplicateHashOf(title: string, text: string, fieldsLine: string): strin
   return digest((text.length >= MIN_TELLING_TEXT ? text : `${title}\n${text}`) + fieldsLine, HASH_LENGTH);
 }
 
+function needsStableHash({ wantsStableHash, knownHash, renderedHtml }: ReadRequest, hash: string): boolean {
+  return (
+    renderedHtml !== undefined || wantsStableHash === 'always' || (wantsStableHash === 'if_new' && hash !== knownHash)
+  );
+}
+
 async function readPage(request: ReadRequest, pack?: Pack): Promise<Reading> {
-  const { url, at, response, knownHash } = request;
+  const { url, at, response, knownHash, knownStableHash } = request;
   const page = await extractDocument(sourceOf(request));
   if ('refused' in page) return { kind: 'refused', reason: page.refused, message: page.message };
 
@@ -42,23 +48,26 @@ async function readPage(request: ReadRequest, pack?: Pack): Promise<Reading> {
   const { title, headings, text, markdown, sections, fields, matchedSelectors } = page;
   const { mediaType, language, canonical, isShell, isBlank, looksMissing, looksBroken, closed } = page;
   const id = newRecordId();
-  const converted: PageText = { title, headings, text, markdown, sections, links, fields, references: page.references };
-  // Pages that differ in a field are no copies.
-  const fieldsLine = fields ? `\n${JSON.stringify(fields)}` : '';
-  const hash = pageHashOf(page);
+  const content: Omit<PageText, keyof typeof pageLinks> = { title, headings, text, markdown, sections, fields };
+  const pageLinks = { links, references: page.references };
+  const [contentJson, linksJson] = [jsonOf(content), jsonOf(pageLinks)];
+  const [hash, linksHash] = [digest(contentJson, HASH_LENGTH), digest(linksJson, LINKS_HASH_LENGTH)];
+  const stableHash = needsStableHash(request, hash) ? stableHashOf(page) : undefined;
   const records =
-    hash === knownHash
+    hash === knownHash || (stableHash && stableHash === knownStableHash)
       ? undefined
       : {
           response: responseRecord({ id, at, url }, response, pack),
-          text: jsonRecord({ type: 'conversion', at, url, refersTo: id }, converted, pack),
+          text: mergedJsonRecord({ type: 'conversion', at, url, refersTo: id }, contentJson, linksJson, pack),
         };
-  const pageLinks = { links, references: page.references };
-  const linksHash = digest(JSON.stringify(pageLinks), LINKS_HASH_LENGTH);
-  const hasOnlyNewLinks = !records && linksHash !== request.knownLinksHash;
+  const hasNewLinks = knownHash !== undefined && linksHash !== request.knownLinksHash;
+  // Pages that differ in a field are no copies.
+  const fieldsLine = fields ? `\n${JSON.stringify(fields)}` : '';
   return {
     kind: 'page',
-    ...{ mediaType, title, language, links, canonical, isShell, isBlank, looksMissing, looksBroken, closed, hash },
+    ...{ mediaType, title, language, links, canonical, isShell, isBlank, looksMissing, looksBroken, closed },
+    hash,
+    stableHash,
     refreshTo: page.refreshTo ?? (refresh?.isImmediate ? refresh.url : null),
     wall: page.wall,
     noindex: page.noindex || directives.noindex,
@@ -69,7 +78,7 @@ async function readPage(request: ReadRequest, pack?: Pack): Promise<Reading> {
     characters: text.length,
     records,
     linksHash,
-    linksRecord: hasOnlyNewLinks ? jsonRecord({ type: 'metadata', at, url }, pageLinks) : undefined,
+    linksRecord: hasNewLinks ? jsonRecord({ type: 'metadata', at, url }, pageLinks) : undefined,
     unfollowed: request.checksLinks ? unfollowedTargets(url, pageLinks) : undefined,
   };
 }

@@ -23,7 +23,11 @@ export interface ReadRequest<As extends ReadAs = ReadAs> {
   selectors?: Pick<PageSource, 'contentSelector' | 'ignoreSelectors' | 'fields'>;
   /** Read in place of the response's body, which is still what is archived as served. */
   renderedHtml?: string;
+  /** `if_new` leaves it out for a page that has the `knownHash`. */
+  wantsStableHash?: 'always' | 'if_new';
+  /** Those of the stored version, unless it must be stored again. */
   knownHash?: string;
+  knownStableHash?: string;
   knownLinksHash?: string;
   /** Asks for a page's `unfollowed`. */
   checksLinks?: boolean;
@@ -50,19 +54,24 @@ type Traits =
 /** The text itself stays in the thread, and comes back only inside its record. */
 export interface ReadPage extends Pick<ExtractedPage, Traits> {
   kind: 'page';
-  /** Of the title, the fields and the main text, less what changes by itself. It names a version. */
+  /** Of the title, the fields and the main content, exactly as they would be stored. */
   hash: string;
+  /**
+   * Of the same, less what changes by itself. It is a fifth of the work of reading, so it waits until a page differs from its
+   * stored version. What a browser drew cannot be read again later, and gets it at once.
+   */
+  stableHash?: string;
   /** The same for pages that are copies of each other. Missing for one with no text. */
   duplicateHash: string | undefined;
   lineHashes: LineHashes;
   characters: number;
   /** Of its links and references. */
   linksHash: string;
-  /** Those alone, where they are all that has changed. */
+  /** Those alone, where they differ from a stored version's. */
   linksRecord?: Uint8Array;
   /** What `check_links` asks for beside `links`. */
   unfollowed?: string[];
-  /** Left out where the hash is the `knownHash`. */
+  /** Left out where either hash is the known one. */
   records?: { response: Uint8Array; text: Uint8Array };
 }
 

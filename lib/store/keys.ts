@@ -7,7 +7,7 @@ const HOST_KEY_LENGTH = 16;
 const URL_KEY_LENGTH = 20;
 export const PAGE_ID = new RegExp(`^[0-9a-f]{${HOST_KEY_LENGTH + URL_KEY_LENGTH}}$`);
 
-export const digest = (text: string, length = 32): string => hash('sha256', text).slice(0, length);
+export const digest = (text: string | Uint8Array, length = 32): string => hash('sha256', text).slice(0, length);
 export const hostKey = (host: string): string => digest(host, HOST_KEY_LENGTH);
 export const urlKey = (url: string): string => digest(url, URL_KEY_LENGTH);
 

@@ -48,6 +48,32 @@ describeOnBothBackends('versions', (product) => {
     expect(await corpus.recrawl()).toEqual({ '/': 'changed' });
   });
 
+  it('keeps a noisy page’s hash, and its menu’s links current', async () => {
+    let n = 0;
+    const noisy = (): string =>
+      article(`Posted ${++n} minutes ago`).replace('</main>', `$&<nav><a href="/to-${n}">On</a></nav>`);
+    const corpus = await startCorpus(product, { '/': noisy });
+    const versions = () => api.listVersions(corpus.crawl.id, corpus.pageId('/'));
+    const first = await versions();
+    for (const _ of ['compared with the archive', 'compared with its row']) {
+      expect([await corpus.recrawl(), await versions()]).toEqual([{}, first]);
+      const { items } = await api.listBrokenLinks(corpus.crawl.id, {});
+      expect(
+        JSON.stringify(items)
+          .match(/\/to-\d+/g)
+          ?.toSorted()
+          .at(0),
+      ).toBe(`/to-${n}`);
+    }
+  });
+
+  it('finds no net change in a noisy page that has changed back', async () => {
+    let [n, words] = [0, 'alpha'];
+    const corpus = await startCorpus(product, { '/': () => article(`${words}</p><p>Posted ${++n} minutes ago`) });
+    for (words of ['beta', 'alpha']) expect(await corpus.recrawl()).toEqual({ '/': 'changed' });
+    expect([await corpus.changes(1), await corpus.changes(2)]).toEqual([{}, { '/': 'changed' }]);
+  });
+
   it('counts a page that changes back as changed, and keeps every version readable', async () => {
     const corpus = await startCorpus(product, { '/': article('alpha') });
     for (const words of ['beta', 'alpha']) {

@@ -124,11 +124,12 @@ function doubtOf(row: PageRow, page: ReadPage): string | undefined {
 }
 
 function store(pending: PendingBatch, { page, at, readerMark }: Read, version: number): StoredContent {
-  const { hash, duplicateHash, title, mediaType, characters, records } = page;
+  const { hash, stableHash, duplicateHash, title, mediaType, characters, records } = page;
   if (!records) throw new Error('A page with a new hash came without its records');
   const [response, text] = [addRecord(pending.file, records.response), addRecord(pending.file, records.text)];
   const traits = {
     hash,
+    stableHash,
     likeness: duplicateHash,
     title,
     mediaType,
@@ -142,11 +143,16 @@ function store(pending: PendingBatch, { page, at, readerMark }: Read, version: n
 
 function contentAfter(pending: PendingBatch, row: PageRow, outcome: Read): StoredContent {
   const old = row.content;
-  if (old?.hash === outcome.page.hash && !old.damaged) return { ...old, readerMark: outcome.readerMark };
+  const { page, readerMark } = outcome;
+  if (old?.hash === page.hash && !old.damaged) {
+    // A newer extractor may have other rules for what changes by itself.
+    const stableHash = page.stableHash ?? (old.readerMark === readerMark ? old.stableHash : undefined);
+    return { ...old, readerMark, stableHash };
+  }
   // The page is the same, and is only read differently now or has lost its records.
-  if (old && (outcome.sameAsStored || old.hash === outcome.page.hash))
+  if (old && (outcome.sameAsStored || old.hash === page.hash))
     return { ...store(pending, outcome, old.version), run: old.run, at: old.at };
-  return store(pending, outcome, outcome.page.looksMissing ? 0 : (old?.version ?? 0) + 1);
+  return store(pending, outcome, page.looksMissing ? 0 : (old?.version ?? 0) + 1);
 }
 
 function afterRead(pending: PendingBatch, config: CrawlConfig, row: PageRow, outcome: Read): PageRow {
@@ -159,7 +165,7 @@ function afterRead(pending: PendingBatch, config: CrawlConfig, row: PageRow, out
   }
 
   const content = contentAfter(pending, row, outcome);
-  const before = hasVersion(row) ? row.content : undefined;
+  const before = hasVersion(row) ? { ...row.content, stableHash: outcome.storedStableHash } : undefined;
   const change = row.gone || !before ? 'added' : content.version > before.version ? 'changed' : undefined;
   if (change && pending.run > 1 && content.version > 0)
     pending.history.push({ url: row.url, run: pending.run, at, change, before, after: content });

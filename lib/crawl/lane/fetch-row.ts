@@ -4,10 +4,10 @@ import { mayBeReadable } from '../../extract/page/media-type.ts';
 import type { HostContext } from '../../host/context.ts';
 import type { FetchedPage, FetchResult, PageFetch } from '../../host/fetch.ts';
 import { canDoWithoutBrowser, needsBrowser } from '../../host/rendering.ts';
-import { isSameVersion } from '../../reader/page-hash.ts';
 import type { ReadPage } from '../../reader/reader.ts';
+import { isSameVersion } from '../../reader/stable-hash.ts';
 import { unlessDamaged } from '../../store/blobs.ts';
-import { readResponse } from '../../store/crawl/batches.ts';
+import { readResponse, type StoredContent } from '../../store/crawl/batches.ts';
 import type { LaneNotes } from '../../store/crawl/lanes.ts';
 import { isLinkCheck, isSitemap, linkCheckUrl, type PageRow, type RowKind, targetOf } from '../../store/crawl/pages.ts';
 import { conditionalHeaders, validatorsOf } from '../../web/http/conditional-get.ts';
@@ -15,7 +15,7 @@ import { cookieHeader } from '../../web/http/cookies.ts';
 import { MAX_SITEMAP_BYTES } from '../../web/sitemap/parse.ts';
 import { routeOf, routeSourceOf, withRouteOf } from '../../web/url/hash-routes.ts';
 import { normaliseUrl } from '../../web/url/normalise.ts';
-import { ended, endedBy, type FetchOutcome } from '../fetch-outcome.ts';
+import { ended, endedBy, type FetchOutcome, type Read } from '../fetch-outcome.ts';
 import type { CrawlConfig } from '../policy/config.ts';
 import { cookieMark, MAX_BOUNCES } from '../policy/redirects.ts';
 import { selectorMarks } from '../policy/selectors.ts';
@@ -37,6 +37,7 @@ const mayBeSitemap = (contentType: string | null): boolean => !/^\s*(?:audio|vid
 
 function readAsOf({ config: { settings }, row }: RowFetch): PageFetch<RowKind>['read'] {
   const { kind, url } = targetOf(row);
+  const known = row.content?.damaged ? undefined : row.content;
   return {
     as: kind,
     url,
@@ -46,7 +47,9 @@ function readAsOf({ config: { settings }, row }: RowFetch): PageFetch<RowKind>['
       fields: settings.fields,
     },
     isSignedIn: hasCredentials(settings, url),
-    knownHash: row.content?.damaged ? undefined : row.content?.hash,
+    wantsStableHash: row.content && 'if_new',
+    knownHash: known?.hash,
+    knownStableHash: known?.stableHash,
     knownLinksHash: row.links?.hash,
     checksLinks: settings.check_links,
   };
@@ -106,42 +109,67 @@ function outcomeOfRedirect(
   };
 }
 
-/**
- * Says whether a page with a new hash is the stored version all the same, in another layout. A newer extractor or other
- * selectors make no version either, so the stored body is read the new way before the two are compared.
- */
-async function isSameAsStored(asked: RowFetch, fetched: FetchedPage<RowKind>, page: ReadPage): Promise<boolean> {
-  const { context, config, row } = asked;
-  if (!row.content || row.content.hash === page.hash) return false;
-  if (isSameVersion(row.content.hash, page.hash)) return true;
-  if (row.content.readerMark === config.readerMark) return false;
-  // What the browser made of it was not kept, so there is nothing to compare with.
-  if (row.rendered || fetched.rendered)
-    return page.duplicateHash !== undefined && !page.looksBroken && !page.looksMissing;
-  const archived = await unlessDamaged(readResponse(context.runtime.backend.blobs, row.content));
-  if (!archived) return false;
+/** Reads the stored body as today's extractor and selectors do, for its stable hash. Undefined where it is damaged. */
+async function rereadStableHash(
+  asked: RowFetch,
+  { response, at }: FetchedPage<RowKind>,
+  content: StoredContent,
+): Promise<string | undefined> {
+  const { runtime, reader } = asked.context;
+  const archived = await unlessDamaged(readResponse(runtime.backend.blobs, content));
+  if (!archived) return undefined;
   const { body, contentType = null } = archived;
-  const response = { ...fetched.response, body, contentType };
-  const stored = await context.reader.read({ ...readAsOf(asked), at: fetched.at, response });
-  return stored.kind === 'page' && isSameVersion(stored.hash, page.hash);
+  const stored = await reader.read({
+    ...readAsOf(asked),
+    wantsStableHash: 'always',
+    at,
+    response: { ...response, body, contentType },
+  });
+  return stored.kind === 'page' ? stored.stableHash : undefined;
+}
+
+/**
+ * Compares a page with its stored version. One that differs only in what changes by itself takes the stored hash, and so is
+ * unchanged. Another layout, a newer extractor or other selectors make it `sameAsStored`: it is stored again, as no version.
+ */
+async function compareWithStored(
+  asked: RowFetch,
+  fetched: FetchedPage<RowKind>,
+  page: ReadPage,
+): Promise<Pick<Read, 'page' | 'sameAsStored' | 'storedStableHash'>> {
+  const { content, rendered } = asked.row;
+  if (!content || !page.stableHash || content.hash === page.hash) return { page };
+  const isReadAlike = content.readerMark === asked.config.readerMark;
+  const isKnown =
+    content.stableHash !== undefined && (isReadAlike || isSameVersion(content.stableHash, page.stableHash));
+  // What the browser made of it was not kept, so there is nothing to compare with.
+  if (!isKnown && !isReadAlike && (rendered || fetched.rendered))
+    return { page, sameAsStored: page.duplicateHash !== undefined && !page.looksBroken && !page.looksMissing };
+  const storedStableHash = isKnown ? content.stableHash : await rereadStableHash(asked, fetched, content);
+  if (storedStableHash === page.stableHash && (isKnown || isReadAlike) && !content.damaged)
+    return { page: { ...page, hash: content.hash } };
+  return {
+    page,
+    sameAsStored: !!storedStableHash && isSameVersion(storedStableHash, page.stableHash),
+    storedStableHash,
+  };
 }
 
 async function outcomeOfRead(asked: RowFetch, fetched: FetchedPage<RowKind>): Promise<FetchOutcome> {
   const { reading, response, at, rendered, browserFailure } = fetched;
   if (reading.kind === 'sitemap') return { kind: 'sitemap', sitemap: reading };
-  const sameAsStored = await isSameAsStored(asked, fetched, reading);
+  const compared = await compareWithStored(asked, fetched, reading);
   const { blobs } = asked.context.runtime.backend;
   return {
     kind: 'read',
     at,
     httpStatus: response.status,
-    page: reading,
+    ...compared,
     // With no validators, the next run gives the browser another try.
     validators: browserFailure ? { etag: undefined, lastModified: undefined } : validatorsOf(response),
     readerMark: asked.config.readerMark,
     selectorMarks: selectorMarks(asked.config.settings, reading),
-    sameAsStored,
-    replacement: sameAsStored ? undefined : await replacementOf(blobs, asked.row, reading),
+    replacement: compared.sameAsStored ? undefined : await replacementOf(blobs, asked.row, compared.page),
     rendered,
     message: fetched.isEndless
       ? 'It went on loading as it was scrolled, and was read as far as the limit.'

@@ -13,7 +13,7 @@ export function noteLinks(pending: PendingBatch, row: PageRow, { linksHash: hash
   if (!isArchivedNow && !linksRecord) return;
   if (row.links?.blob) pending.linkFiles.drop.push(row.links.blob);
   row.links = { hash };
-  if (!linksRecord) return;
+  if (isArchivedNow || !linksRecord) return;
   row.links.blob = linksBlobOf(pending.file, row.url);
   pending.linkFiles.put.push([row.links.blob, linksRecord]);
 }

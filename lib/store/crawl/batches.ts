@@ -33,7 +33,10 @@ export type StoredContent = {
   title: string;
   mediaType: string;
   fields?: Fields;
+  /** Of its title, fields and main content as stored. */
   hash: string;
+  /** Of the same, less what changes by itself. A page has none until a fetch of it has differed. */
+  stableHash?: string;
   /** The duplicate hash: pages that share it count as copies of one another. */
   likeness?: string;
   characters: number;

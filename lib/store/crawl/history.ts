@@ -94,7 +94,9 @@ function netOf(first: HistoryEntry | undefined, last: HistoryEntry): NetChange {
   if (!first) return net;
   if (first.change === 'added') return last.change === 'removed' ? net : { ...net, change: 'added' };
   if (last.change === 'removed') return { ...net, change: 'removed', before: first.before };
-  return first.before?.hash === last.after.hash ? net : { ...net, change: 'changed', before: first.before };
+  const { hash, stableHash } = first.before ?? {};
+  const isAsItWas = hash === last.after.hash || (stableHash && stableHash === last.after.stableHash);
+  return isAsItWas ? net : { ...net, change: 'changed', before: first.before };
 }
 
 async function* walkLaneChanges(

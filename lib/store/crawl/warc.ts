@@ -87,8 +87,18 @@ export function responseRecord(
   );
 }
 
-export function jsonRecord(head: Omit<RecordHead, 'contentType'>, value: unknown, pack?: Pack): Buffer {
-  return warcRecord({ ...head, contentType: 'application/json' }, [Buffer.from(JSON.stringify(value))], pack);
+export const jsonOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+
+type JsonHead = Omit<RecordHead, 'contentType'>;
+
+export function jsonRecord(head: JsonHead, value: unknown, pack?: Pack): Buffer {
+  return warcRecord({ ...head, contentType: 'application/json' }, [jsonOf(value)], pack);
+}
+
+/** Makes a record of one object from the JSON of two, neither of them empty. */
+export function mergedJsonRecord(head: JsonHead, first: Buffer, second: Buffer, pack?: Pack): Buffer {
+  const block = [first.subarray(0, -1), Buffer.from(','), second.subarray(1)];
+  return warcRecord({ ...head, contentType: 'application/json' }, block, pack);
 }
 
 /** How zlib starts a gzip member. JSON has none of its control characters, even where it is stored uncompressed. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { diffPages } from '../../lib/extract/stable/diff.ts';
-import { isSameVersion, pageHashOf } from '../../lib/reader/page-hash.ts';
+import { isSameVersion, stableHashOf } from '../../lib/reader/stable-hash.ts';
 import { read } from '../extract/pages.ts';
 
 const pageOf = (html: string) => read(`<title>Mill</title><main><p>It grinds.</p>${html}</main>`);
@@ -8,7 +8,7 @@ const link = (href: string) => `<p><a href="${href}">Get it</a></p>`;
 const table = (row: string) => `<table><tr><th>Item<th>In<th>Out<tr>${row}</table>`;
 
 function verdict(before: string, after: string) {
-  const [old, fresh] = [pageHashOf(pageOf(before)), pageHashOf(pageOf(after))];
+  const [old, fresh] = [stableHashOf(pageOf(before)), stableHashOf(pageOf(after))];
   if (old === fresh) return 'same';
   return isSameVersion(old, fresh) ? 'stored again' : 'version';
 }
