@@ -11,8 +11,8 @@ import { count, note, print, toJson } from '../output/terminal.ts';
 import { noteIfAllPaused, type Session } from './session.ts';
 import { type Job, watchJob } from './watch-job.ts';
 
-/** How often an API is asked whether everything is paused, which a crawl's events do not say. */
-const ALL_PAUSED_POLL_MS = 5_000;
+/** How often to ask whether everything is paused, which a crawl's own state does not say. */
+const ALL_PAUSED_POLL_MS = { folder: 1_000, api: 5_000 };
 
 /** A cancelled crawl has work left until its queued pages are skipped. */
 export function isBusy({ status, finished_at: finishedAt }: Crawl): boolean {
@@ -64,7 +64,7 @@ export async function watchCrawl(session: Session, first: Crawl, stop: AbortSign
   let askAtMs = 0;
 
   async function noteAllPaused(): Promise<void> {
-    askAtMs = performance.now() + (folder ? 0 : ALL_PAUSED_POLL_MS);
+    askAtMs = performance.now() + ALL_PAUSED_POLL_MS[folder ? 'folder' : 'api'];
     // It is only a hint, and whatever is wrong will show in the crawl's own news.
     const { paused } = await client.getStatus().catch(() => ({ paused: allPaused }));
     if (!watching || paused === allPaused) return;

@@ -42,52 +42,67 @@ const FIRST_DENSE_CHAR = 0x3000;
 
 /** Measures each root. The document itself gets a box with no name. */
 export function measureBoxes({ roots, omitted }: Content): Box {
-  let isHeaded = false;
-  let awaited: 'title' | 'price' | undefined = 'title';
-  let charsSinceTitle = 0;
+  const ruler = new Ruler(omitted);
+  const page = emptyBox(new Element('', {}));
+  page.children = roots.map((root) =>
+    ruler.measure(isElement(root) ? root : new Element('', {}, root.children), false),
+  );
+  addChildren(page);
+  return page;
+}
 
-  function addText(data: string, box: Box, isInLink: boolean): void {
+class Ruler {
+  readonly #omitted: Content['omitted'];
+  #isHeaded = false;
+  #awaited: 'title' | 'price' | undefined = 'title';
+  #charsSinceTitle = 0;
+
+  constructor(omitted: Content['omitted']) {
+    this.#omitted = omitted;
+  }
+
+  #addText(data: string, box: Box, isInLink: boolean): void {
     const text = data.trim();
     if (text === '') return;
     const chars = text.charCodeAt(0) >= FIRST_DENSE_CHAR ? 2 * text.length : text.length;
     box.chars += chars;
-    if (awaited === 'price') charsSinceTitle += chars;
+    if (this.#awaited === 'price') this.#charsSinceTitle += chars;
     if (isInLink) box.linkChars += chars;
     if (chars > MAX_PRICE_CHARS || !CURRENCY.test(text)) return;
     box.prices++;
-    if (awaited === 'price') {
+    if (this.#awaited === 'price') {
       box.isVital = true;
-      box.charsToPrice = charsSinceTitle;
-      awaited = undefined;
+      box.charsToPrice = this.#charsSinceTitle;
+      this.#awaited = undefined;
     }
   }
 
-  function visit(element: Element, box: Box, isInLink: boolean): void {
+  #visit(element: Element, box: Box, isInLink: boolean): void {
     const { name, attribs } = element;
     if (name === 'img') box.images++;
     else if (name === 'button') box.buttons++;
     else if (FIELDS.has(name) && attribs.type !== 'hidden' && attribs.disabled === undefined) box.fields++;
-    if (element.children.length === 0 || omitted.has(element)) return;
+    if (element.children.length === 0 || this.#omitted.has(element)) return;
     if (BLOCKS.has(name)) {
-      box.children.push(measure(element, isInLink));
+      box.children.push(this.measure(element, isInLink));
       return;
     }
     const href = name === 'a' ? attribs.href : undefined;
     if (href !== undefined) box.links++;
     if (href?.includes('#')) box.jumps++;
-    visitChildren(element, box, isInLink || href !== undefined);
+    this.#visitChildren(element, box, isInLink || href !== undefined);
   }
 
-  function visitChildren({ children }: ParentNode, box: Box, isInLink: boolean): void {
+  #visitChildren({ children }: ParentNode, box: Box, isInLink: boolean): void {
     for (const node of children) {
-      if (isText(node)) addText(node.data, box, isInLink);
-      else if (isElement(node)) visit(node, box, isInLink);
+      if (isText(node)) this.#addText(node.data, box, isInLink);
+      else if (isElement(node)) this.#visit(node, box, isInLink);
     }
   }
 
-  function measure(element: Element, isInLink: boolean): Box {
+  measure(element: Element, isInLink: boolean): Box {
     const box = emptyBox(element);
-    visitChildren(element, box, isInLink);
+    this.#visitChildren(element, box, isInLink);
     const unlinked = box.chars - box.linkChars;
     if (box.chars > 0) box.lines = 1;
     if (REFERENCES.has(element.name)) box.references = 1;
@@ -95,21 +110,16 @@ export function measureBoxes({ roots, omitted }: Content): Box {
     if (HEADINGS.has(element.name)) box.headings = 1;
     else if (unlinked >= MIN_PROSE_CHARS || element.name === 'pre') box.prose = unlinked;
     addChildren(box);
-    if (!isHeaded && box.headings > 0 && box.chars > 0) {
+    if (!this.#isHeaded && box.headings > 0 && box.chars > 0) {
       box.isVital = true;
-      isHeaded = true;
+      this.#isHeaded = true;
     }
-    if (element.name === 'h1' && awaited === 'title' && box.chars > 0) {
+    if (element.name === 'h1' && this.#awaited === 'title' && box.chars > 0) {
       box.isVital = true;
-      awaited = 'price';
+      this.#awaited = 'price';
     }
     return box;
   }
-
-  const page = emptyBox(new Element('', {}));
-  page.children = roots.map((root) => measure(isElement(root) ? root : new Element('', {}, root.children), false));
-  addChildren(page);
-  return page;
 }
 
 /** Whether a box opens with a heading that can be linked to, or is a note. */

@@ -46,50 +46,65 @@ const PERMALINK_TEXT = /^\s*(?:[¶#§]|🔗)\s*$/u;
 
 /** Measures a page in one pass. Hidden text counts for its own region alone. */
 export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Survey {
-  const furniture = new Set<Element>();
-  const anchors: string[] = [];
-  const regions: Region[] = [];
-  let isDiscussion = false;
-  let total: Tally = {
-    chars: 0,
-    linkChars: 0,
-    headingChars: 0,
-    links: 0,
-    buttons: 0,
-    marks: 0,
-    mains: 0,
-    titles: 0,
-    headings: 0,
-  };
+  const surveyor = new Surveyor(ignored);
+  surveyor.visitChildren(root, '', false, false);
+  const { regions, furniture, anchors, isDiscussion, total } = surveyor;
+  return { regions, furniture, anchors, isDiscussion, ...total };
+}
 
-  function visitChildren(parent: ParentNode, within: string, isInLink: boolean, isInHeading: boolean): void {
+const NOTHING: Tally = {
+  chars: 0,
+  linkChars: 0,
+  headingChars: 0,
+  links: 0,
+  buttons: 0,
+  marks: 0,
+  mains: 0,
+  titles: 0,
+  headings: 0,
+};
+
+class Surveyor {
+  readonly furniture = new Set<Element>();
+  readonly anchors: string[] = [];
+  readonly regions: Region[] = [];
+  isDiscussion = false;
+  total = subtract(NOTHING, NOTHING);
+  readonly #ignored: ReadonlySet<Element> | undefined;
+
+  constructor(ignored?: ReadonlySet<Element>) {
+    this.#ignored = ignored;
+  }
+
+  visitChildren(parent: ParentNode, within: string, isInLink: boolean, isInHeading: boolean): void {
     for (const node of parent.children) {
-      if (isElement(node)) visit(node, within, isInLink, isInHeading);
+      if (isElement(node)) this.#visit(node, within, isInLink, isInHeading);
       else if (isText(node)) {
         const chars = countVisible(node.data);
-        total.chars += chars;
-        if (isInHeading) total.headingChars += chars;
-        if (isInLink) total.linkChars += chars;
+        this.total.chars += chars;
+        if (isInHeading) this.total.headingChars += chars;
+        if (isInLink) this.total.linkChars += chars;
       }
     }
   }
 
-  function visit(element: Element, within: string, isInLink: boolean, isInHeading: boolean): void {
+  #visit(element: Element, within: string, isInLink: boolean, isInHeading: boolean): void {
     const { name } = element;
+    const { total } = this;
     const anchor = element.attribs.id ?? (name === 'a' ? element.attribs.name : undefined);
-    if (anchor) anchors.push(anchor);
-    if (name === 'script' || element.children.length > 1) isDiscussion ||= declaresDiscussion(element);
+    if (anchor) this.anchors.push(anchor);
+    if (name === 'script' || element.children.length > 1) this.isDiscussion ||= declaresDiscussion(element);
     const isLink = name === 'a' && element.attribs.href !== undefined;
-    let signal: Region['signal'] | undefined = ignored?.has(element) ? 'furniture' : signalOf(element);
+    let signal: Region['signal'] | undefined = this.#ignored?.has(element) ? 'furniture' : signalOf(element);
     if (signal === 'furniture' || (isLink && isPermalink(element)) || (name === 'a' && isToggle(element))) {
       if (name === 'button' || name === 'input') total.buttons++;
-      furniture.add(element);
+      this.furniture.add(element);
       return;
     }
     if (name === 'h1') signal ??= 'title';
     else if (total.headingChars === 0 && LINK_BARS.has(name)) signal ??= 'linkBar';
-    const before = signal && { ...total };
-    const firstInner = regions.length;
+    const before = signal && subtract(total, NOTHING);
+    const firstInner = this.regions.length;
 
     if (isLink) total.links++;
     if (name === 'h1' || name === 'article') total.marks++;
@@ -98,19 +113,20 @@ export function surveyPage(root: ParentNode, ignored?: ReadonlySet<Element>): Su
     if (name === 'h1') total.titles++;
     if (signal === 'main') total.mains++;
     const inner = SECTIONING.has(name) ? name : signal === 'main' || signal === 'comments' ? signal : within;
-    visitChildren(element, inner, isInLink || isLink, isInHeading || isHeading);
-
-    if (!signal || !before) return;
-    if (signal === 'linkBar' && (total.headingChars > 0 || total.links - before.links < MIN_BAR_LINKS)) return;
-    const own = subtract(total, before);
-    if (signal === 'folded' && own.chars >= MIN_ANSWER_CHARS && own.linkChars * 4 < own.chars) return;
-    if (signal === 'folded') signal = 'hidden';
-    regions.push({ element, signal, within, regions: regions.splice(firstInner), ...own });
-    if (signal === 'hidden') total = before;
+    this.visitChildren(element, inner, isInLink || isLink, isInHeading || isHeading);
+    if (signal && before) this.#endRegion({ element, signal, within }, before, firstInner);
   }
 
-  visitChildren(root, '', false, false);
-  return { regions, furniture, anchors, isDiscussion, ...total };
+  #endRegion(region: Pick<Region, 'element' | 'signal' | 'within'>, before: Tally, firstInner: number): void {
+    const { element, within } = region;
+    const { total, regions } = this;
+    if (region.signal === 'linkBar' && (total.headingChars > 0 || total.links - before.links < MIN_BAR_LINKS)) return;
+    const own = subtract(total, before);
+    if (region.signal === 'folded' && own.chars >= MIN_ANSWER_CHARS && own.linkChars * 4 < own.chars) return;
+    const signal = region.signal === 'folded' ? 'hidden' : region.signal;
+    regions.push({ element, signal, within, regions: regions.splice(firstInner), ...own });
+    if (signal === 'hidden') this.total = before;
+  }
 }
 
 /** The characters outside links. */
