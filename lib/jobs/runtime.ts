@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { setTimeout } from 'node:timers/promises';
 import type { Backend } from '../backend/backend.ts';
 import { type Metrics, NO_METRICS } from '../metrics.ts';
 import type { Timing } from './timing.ts';
@@ -31,10 +30,21 @@ export interface Runtime {
   token(): string;
 }
 
-export const systemClock: Clock = {
-  now: () => Date.now(),
-  sleep: (ms, signal) => setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => {}),
-};
+/** Node's own makes an error of each early end, which takes longer than the rest of a wait. */
+function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
+    const timer = setTimeout(wake, Math.max(0, ms));
+    signal?.addEventListener('abort', wake);
+    function wake(): void {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    }
+  });
+}
+
+export const systemClock: Clock = { now: () => Date.now(), sleep };
 
 export function createRuntime(parts: Pick<Runtime, 'backend' | 'timing' | 'log'> & { metrics?: Metrics }): Runtime {
   return {

@@ -90,7 +90,7 @@ export type Reading<As extends ReadAs = ReadAs> = Readings[As] | Refused;
 export interface Reader {
   /** A page that cannot be read is `refused`. It throws only where no page could be. */
   read(request: ReadRequest): Promise<Reading>;
-  /** Says that pages are on their way, so that starting up overlaps with fetching them. */
-  warmUp(): void;
+  /** Says that pages are on their way, so that starting up overlaps with fetching them. What `practice` gives is dropped. */
+  warmUp(practice?: ReadRequest[]): void;
   close(): Promise<void>;
 }

@@ -192,7 +192,11 @@ export function createThreadReader(options: ThreadOptions = {}): Reader {
       const thread = leastBusy();
       return thread.read({ ...request, isBehind: thread.tasks.length >= BACKLOG }).then(packed);
     },
-    warmUp: () => void threads[0]?.start(),
+    warmUp(practice = []) {
+      threads[0]?.start();
+      // A thread that cannot start says so at the first real page.
+      for (const request of practice) threads[0]?.read({ ...request, isBehind: false }).catch(() => {});
+    },
     close: async () => void (await Promise.all(threads.map((thread) => thread.stop()))),
   };
 }

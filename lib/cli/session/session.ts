@@ -2,6 +2,7 @@ import { type Client, createClient } from '../../api/client/client.ts';
 import { ApiError } from '../../api/error.ts';
 import { GossamerError } from '../../errors.ts';
 import type { Crawl } from '../../model.ts';
+import { PRACTICE } from '../../reader/practice.ts';
 import type { Reader } from '../../reader/reader.ts';
 import { apiKeyFromEnv, apiUrlOf, type CommonOptions, usageError } from '../options/common.ts';
 import { commandLine } from '../options/invocation.ts';
@@ -42,10 +43,10 @@ export async function withSession<T>(
   );
 }
 
-/** Its thread loads on the second core while this one loads the rest. */
+/** Its thread loads and practises on the second core while this one loads the rest. */
 async function startReader(): Promise<Reader> {
   const reader = (await import('../../reader/threads.ts')).createThreadReader();
-  reader.warmUp();
+  reader.warmUp(PRACTICE);
   return reader;
 }
 

@@ -46,13 +46,10 @@ function excessRepeats(url: string): number {
 }
 
 function isFarInACalendar({ url, parent = '', depth }: PageRow, now: number): boolean {
+  if (depth < CALENDAR_MIN_DEPTH) return false;
   const shape = (address: string): string => address.replace(/\d+/g, '0');
   const year = Number(YEAR_AND_MONTH.exec(pathAndQueryOf(url))?.[1]);
-  return (
-    depth >= CALENDAR_MIN_DEPTH &&
-    year > new Date(now).getUTCFullYear() + CALENDAR_YEARS_AHEAD &&
-    shape(url) === shape(parent)
-  );
+  return year > new Date(now).getUTCFullYear() + CALENDAR_YEARS_AHEAD && shape(url) === shape(parent);
 }
 
 export const lowNoveltyStreak = (notes: LaneNotes, url: string): number => notes.dullRuns?.[sectionOf(url)] ?? 0;
@@ -97,6 +94,7 @@ export function createNovelty(): Novelty {
  * led to it: a list of bare links has low novelty, and its articles do not.
  */
 export function notePage(notes: LaneNotes, row: PageRow, isNew: boolean): void {
+  if (isNew && !notes.dullRuns) return;
   const runs = { ...notes.dullRuns };
   if (isNew) for (const url of [row.url, row.parent ?? row.url]) delete runs[sectionOf(url)];
   else runs[sectionOf(row.url)] = lowNoveltyStreak(notes, row.url) + 1;

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP, isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 export type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -50,6 +50,7 @@ const CARRIERS = ['64:ff9b::/96', '2002::/16'].map((cidr) => ipaddr.parseCIDR(ci
 
 /** Reads every spelling that a URL may use (`0x7f.1`, `2130706433`, brackets), and zone ids. A mapped address is IPv4. */
 export function parseAddress(text: string): Address | undefined {
+  if (isIPv4(text)) return new ipaddr.IPv4(text.split('.').map(Number));
   const bare = text.replace(/^\[(.*)\]$/, '$1');
   if (!/^[\da-fx.]+$|^[\da-f:.]+(?:%.*)?$/i.test(bare)) return undefined;
   const host = URL.parse(bare.includes(':') ? `http://[${bare.split('%', 1)[0]}]` : `http://${bare}`)?.hostname;
