@@ -28,6 +28,7 @@ const RAW_TEXT_ENDS = new Map<string, RegExp | null>([
 /** Words in the spans of Pygments, Rouge or Chroma, and what is between them. `ln` is a line's number. */
 const COLOURED = /(?:<span class="(?!ln")(?:[a-z][a-z\d]?|pre)">[^<]*<\/span>[^<]*){1,1000}/y;
 const TAG = /<[^>]*>/g;
+const OPEN_REFERENCE = /&(?!#?\w+;)/;
 const COMMENT_END = /--!?>/g;
 const [BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, CLOSER, QUESTION] = [0x21, 0x22, 0x27, 0x2f, 0x3d, 0x3e, 0x3f];
 
@@ -128,9 +129,9 @@ function readColoured(source: string, start: number, sink: TokenSink): number {
   COLOURED.lastIndex = start;
   const run = COLOURED.exec(source)?.[0];
   if (!run) return start;
-  // A character reference ends at a tag.
-  const pieces = run.includes('&') ? run.split(TAG) : [run.replace(TAG, '')];
-  sink.text(pieces.map((piece) => decoded(piece, decodeHTML)).join(''));
+  // A character reference that lacks its semicolon ends at a tag.
+  const pieces = OPEN_REFERENCE.test(run) ? run.split(TAG) : [run.replace(TAG, '')];
+  for (const piece of pieces) if (piece) sink.text(decoded(piece, decodeHTML));
   return start + run.length;
 }
 

@@ -13,8 +13,8 @@ export function labelOf(text: string): Block {
   return { text, markdown: `**${escapeText(text)}**` };
 }
 
-function textOf(blocks: Block[]): string {
-  let text = '';
+function textOf(blocks: Block[], above = ''): string {
+  let text = above;
   for (const block of blocks) if (block.text) text += text ? `\n${block.text}` : block.text;
   return text;
 }
@@ -33,16 +33,22 @@ export function listOf(items: Block[][], start: number | undefined): Block {
     const lines = markdownOf(blocks, isTight ? '\n' : '\n\n');
     return marker + (lines.includes('\n') ? lines.replace(/\n(?!\n)/g, `\n${' '.repeat(marker.length)}`) : lines);
   });
-  return { text: textOf(items.flat()), markdown: written.join(isLoose ? '\n\n' : '\n') };
+  return {
+    text: items.reduce((text, blocks) => textOf(blocks, text), ''),
+    markdown: written.join(isLoose ? '\n\n' : '\n'),
+  };
 }
 
 /** Gives the blocks of a list's items without the list. A numbered item's heading takes its number. */
 export function unlisted(items: Block[][], start: number | undefined): Block[] {
-  return items.flatMap(([first, ...rest], index) => {
-    if (!first) return [];
-    const markdown = start === undefined ? first.markdown : first.markdown.replace(/^#+ /, `$&${start + index}. `);
-    return [{ ...first, markdown }, ...rest];
-  });
+  const blocks: Block[] = [];
+  for (const [index, item] of items.entries()) {
+    for (const block of item) {
+      const isNumbered = start !== undefined && block === item[0];
+      blocks.push(isNumbered ? { ...block, markdown: block.markdown.replace(/^#+ /, `$&${start + index}. `) } : block);
+    }
+  }
+  return blocks;
 }
 
 /** Quotes blocks. A section that a link can point at starts a quotation of its own. */
@@ -64,7 +70,10 @@ export function looseRowOf(cells: Block[][]): Block[] {
   const blocks = cells.flat();
   const isLine = ([first, second]: Block[]): boolean => !second && !first?.starts && !first?.text.includes('\n');
   if (blocks.length < 2 || !cells.every(isLine)) return blocks;
-  const text = cells.map(textOf).join('\t').trim();
+  const text = cells
+    .map((cell) => textOf(cell))
+    .join('\t')
+    .trim();
   const isPlain = ({ markdown }: Block): boolean => !/\n|^(?:[-#>|]|\d+\. )/.test(markdown);
   const fitsOnLine = text.length <= MAX_ROW_LINE_CHARS && blocks.every(isPlain);
   return [{ text, markdown: fitsOnLine ? paragraphOf(markdownOf(blocks, ' ')) : markdownOf(blocks, '\n\n') }];

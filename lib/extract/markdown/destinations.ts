@@ -5,6 +5,7 @@ const ADDRESS_CHARS_PER_SOURCE_CHAR = 8;
 const MIN_ADDRESS_CHARS = 65_536;
 
 const SAFE_SCHEME = /^(?:https?|ftp|mailto|tel):/;
+const MAY_BE_UNSAFE = /[^\w#%+,./:=?~-]/;
 const UNSAFE = /[\s<>()\\`|"]|&(?=#?\w{1,32};)/g;
 
 /** Charges an address to a page's allowance. False once that is spent. */
@@ -41,6 +42,7 @@ function absolute(target: string, base: string): string {
 }
 
 function encode(url: string): string {
+  if (!MAY_BE_UNSAFE.test(url)) return url;
   return url.replace(UNSAFE, (character) =>
     '()&'.includes(character) ? `\\${character}` : encodeURIComponent(character),
   );

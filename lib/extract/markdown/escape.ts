@@ -3,7 +3,7 @@
 const MAY_BE_SYNTAX = /[\\`*_[\]<&~]/;
 const SYNTAX = /[`[\]]|\\(?![A-Za-z\d])|\*+|_+|~+|<(?![\s=\d])|&(?=#?\w{1,32};|#?\w{0,32}$)/g;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-const MAY_START_BLOCK = /[-+*>#=|:[\d]/;
+const MAY_START_BLOCK = /^(?:[-+>#=|:\d]|\*(?![^ ])|\[[^\n]*\]:)/;
 const BLOCK_START = /^(?:>|#{1,6}(?= |$)|[-+*](?= |$)|[-=|:](?=[-=|: ]*$))/gm;
 const LIST_NUMBER = /^(\d{1,9})(?=[.)](?: |$))/gm;
 /** A link whose label is code with `]:` in it, which no backslash can keep from reading as a definition. */
@@ -23,7 +23,7 @@ export function escapeText(text: string): string {
 
 /** Makes a paragraph of lines that are already escaped within, keeping their breaks. */
 export function paragraphOf(lines: string): string {
-  if (!MAY_START_BLOCK.test(lines.charAt(0)) && !lines.includes('\n')) return lines;
+  if (!MAY_START_BLOCK.test(lines) && !lines.includes('\n')) return lines;
   return lines
     .replace(BLOCK_START, '\\$&')
     .replace(LIST_NUMBER, '$1\\')

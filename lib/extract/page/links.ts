@@ -24,12 +24,11 @@ export function resolveLinks(hrefs: string[], base: string, isRoute?: (href: str
   const isOnRoute = routeOf(base) !== '';
   const links = new Set<string>();
   for (const href of hrefs) {
-    const [target] = splitFragment(href);
-    const route = routeOf(href) && isRoute?.(href) ? routeOf(href) : '';
+    const [target, fragment] = splitFragment(href);
+    const route = fragment && routeOf(href) && isRoute?.(href) ? routeOf(href) : '';
     // From a route, `#/` leads to the page without one.
     const leavesRoute = isOnRoute && /^#!?\//.test(href);
-    if (tried.has(target + route) && !leavesRoute) continue;
-    tried.add(target + route);
+    if (tried.size === tried.add(target + route).size && !leavesRoute) continue;
     const url = normaliseUrl(target, base);
     if (url && links.add(withRouteOf(route, url)).size === MAX_LINKS) break;
   }

@@ -1,5 +1,5 @@
 /** What stands in the content and says nothing: permalinks, "Copy", "Source", the heading of a menu. */
-import type { Element } from 'domhandler';
+import type { AnyNode, Element } from 'domhandler';
 import { HEADINGS, isElement, wordSet } from '../html/elements.ts';
 import { elementsWithin, neighbour, shortText } from '../html/nearby.ts';
 import type { Block } from '../page/sections.ts';
@@ -26,9 +26,10 @@ export function isLeftover(element: Element, idiom: Idiom | undefined): boolean 
   return elementsWithin(element, 3).some(({ attribs }) => PICTURE_OF_CONTROL.test(attribs.alt ?? ''));
 }
 
+const isTranslation = (node: AnyNode): boolean =>
+  isElement(node) && node.name === 'a' && node.attribs.rel === 'alternate' && node.attribs.hreflang !== undefined;
+
 function isLanguageBar(paragraph: Element): boolean {
-  const isTranslation = (node: Element['children'][number]): boolean =>
-    isElement(node) && node.attribs.rel === 'alternate' && node.attribs.hreflang !== undefined;
   return paragraph.children.some(isTranslation) && shortText(paragraph).length <= MAX_LANGUAGE_BAR_CHARS;
 }
 
