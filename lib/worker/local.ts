@@ -1,6 +1,7 @@
 /** All that AWS runs as separate functions, in one long-lived process. */
 import type { Runtime } from '../jobs/runtime.ts';
 import { tick } from '../jobs/tick.ts';
+import type { TurnHandler } from '../jobs/turn.ts';
 import { serveTurns } from '../jobs/worker.ts';
 import type { OperatorSettings } from '../operator.ts';
 import { indexBatches } from '../search/indexer.ts';
@@ -18,6 +19,8 @@ export interface WorkerOptions extends Omit<CrawlerOptions, 'renderer'> {
   capacity?: number;
   /** How often to look for overdue work. */
   tickMs?: number;
+  /** Hears of the end of each turn. */
+  afterTurn?(subject: string): void;
 }
 
 /** Most crawls never need a browser, and should not pay for loading its driver. */
@@ -60,8 +63,9 @@ export async function runWorkers(runtime: Runtime, options: WorkerOptions): Prom
   }
 
   const crawler = createCrawler(runtime, { ...options, renderer: lazyBrowser(options.operator) });
+  const takeTurn: TurnHandler = (turn) => crawler.takeTurn(turn).finally(() => options.afterTurn?.(turn.subject));
   await Promise.all([
-    serveTurns(runtime, crawler.takeTurn, { capacity, signal }),
+    serveTurns(runtime, takeTurn, { capacity, signal }),
     repeat('Indexing', 0, () => indexSome(runtime, signal)),
     repeat('The tick', tickMs, () => tick(runtime)),
     repeat('Watching the index', WATCH_INDEX_MS, () => watchIndex(runtime)),

@@ -6,12 +6,13 @@ import { restAfterReadMs } from '../../api/limits.ts';
 import { requireRoom } from '../../backend/embedded/sqlite/storage-error.ts';
 import { waitForEvents } from '../../events/sources.ts';
 import { systemClock } from '../../jobs/runtime.ts';
+import { parseSubject } from '../../jobs/subjects.ts';
 import { watchedLog } from '../output/log.ts';
 import { clearStatus } from '../output/terminal.ts';
 import type { Folder } from './data-folder.ts';
 import type { Session } from './session.ts';
 
-const FOLDER_POLL_MS = 100;
+const FOLDER_POLL_MS = 250;
 const API_POLL_MS = 1_000;
 
 export interface Job<T> {
@@ -59,10 +60,18 @@ async function workOn<T>(folder: Folder, reader: Session['reader'], job: Job<T>,
     ended.abort();
   };
   const runtime = { ...folder.runtime, log: watchedLog(fail) };
-  const working = runWorkers(runtime, { operator: folder.operator, reader, signal, fetching: job.fetching }).catch(
-    fail,
-  );
-  const polled = await poll(job, FOLDER_POLL_MS, signal).catch(fail);
+  // A job ends in a turn of its own, so the end of one is the time to look.
+  let news = new AbortController();
+  function afterTurn(subject: string): void {
+    if (parseSubject(subject).kind !== 'host') news.abort();
+  }
+  function nextNews(): AbortSignal {
+    news = new AbortController();
+    return AbortSignal.any([signal, news.signal]);
+  }
+  const options = { operator: folder.operator, reader, signal, fetching: job.fetching, afterTurn };
+  const working = runWorkers(runtime, options).catch(fail);
+  const polled = await poll(job, FOLDER_POLL_MS, signal, nextNews).catch(fail);
   for (const source of [job.source ?? []].flat()) await waitForEvents(runtime, source, signal).catch(fail);
   ended.abort();
   await working;
@@ -73,14 +82,17 @@ async function workOn<T>(folder: Folder, reader: Session['reader'], job: Job<T>,
   return polled && !job.isBusy(polled) && job.isBusy(last) ? polled : last;
 }
 
-async function poll<T>(job: Job<T>, pollMs: number, signal: AbortSignal): Promise<T> {
+/** A wait for the next read ends early at the signal that `nextNews` gave before the last. */
+async function poll<T>(job: Job<T>, pollMs: number, signal: AbortSignal, nextNews = () => signal): Promise<T> {
   const patience = createPatience();
   let state = job.first;
   let tookMs = 0;
+  let news = nextNews();
   while (job.isBusy(state)) {
     job.show(state);
-    await systemClock.sleep(restAfterReadMs(pollMs, tookMs), signal);
+    await Promise.all([systemClock.sleep(restAfterReadMs(0, tookMs), signal), systemClock.sleep(pollMs, news)]);
     if (signal.aborted) break;
+    news = nextNews();
     const askedAtMs = performance.now();
     state = (await patience.ask(job.read, signal)) ?? state;
     tookMs = performance.now() - askedAtMs;
