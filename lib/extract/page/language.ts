@@ -6,6 +6,9 @@ const SEARCHED_CHARS = 20_000;
 const MIN_PROSE_WORDS = 8;
 const MIN_PROSE_CHARS = 2 * MIN_PROSE_WORDS - 1;
 const ASCII_PROSE = new RegExp(`(?: [A-Za-z]+[,.]?){${MIN_PROSE_WORDS}} `);
+/** Patterns with Unicode properties are slow, so each has a quick one before it. */
+const ENOUGH_ASCII_LETTERS = new RegExp(`^(?:[^A-Za-z]*[A-Za-z]){${MIN_LETTERS}}`);
+const MAY_BE_PROSE = new RegExp(`^(?:[^ ]* ){${MIN_PROSE_WORDS - 1}}|[\\u3040-\\ud7af]`);
 const DENSE_SCRIPT = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
 
 const ENGLISH_SIGN = /\b(?:the|and|of|for|that|with|this|are|which|from|not|you|can|or|if|when|has|have|\w+tions?)\b/gi;
@@ -26,12 +29,15 @@ function isPlainEnglish(text: string): boolean {
 export async function detectLanguage(text: string): Promise<string | null> {
   const prose = sampleOf(text.slice(0, SEARCHED_CHARS));
   const sample = prose.slice(0, SAMPLE_CHARS);
-  const letters = sample.replace(/[^\p{L}\p{M}]+/gu, '').length + 2 * (sample.match(DENSE_SCRIPT)?.length ?? 0);
-  if (letters < MIN_LETTERS) return null;
+  if (!ENOUGH_ASCII_LETTERS.test(sample) && countLetters(sample) < MIN_LETTERS) return null;
   if (isPlainEnglish(prose)) return 'en';
   const { eld } = await import('eld/extrasmall');
   const result = eld.detect(sample);
   return result.language && result.isReliable() ? result.language : null;
+}
+
+function countLetters(text: string): number {
+  return text.replace(/[^\p{L}\p{M}]+/gu, '').length + 2 * (text.match(DENSE_SCRIPT)?.length ?? 0);
 }
 
 function sampleOf(text: string): string {
@@ -44,7 +50,7 @@ function sampleOf(text: string): string {
 }
 
 function isProse(line: string): boolean {
-  if (line.length < MIN_PROSE_CHARS) return false;
+  if (line.length < MIN_PROSE_CHARS || !MAY_BE_PROSE.test(line)) return false;
   if (ASCII_PROSE.test(line)) return true;
   const words = line.match(/(?:^| )[\p{L}\p{M}]+[,.]?(?= |$)/gu)?.length ?? 0;
   return words + (line.match(DENSE_SCRIPT)?.length ?? 0) / 2 >= MIN_PROSE_WORDS;
