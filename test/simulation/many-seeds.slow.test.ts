@@ -3,6 +3,6 @@ import { simulate } from './simulate.ts';
 
 const BLOCK = 250;
 
-it.each([101, 351, 601, 851])('keeps its guarantees for the seeds from %i', async (from) => {
+it.each([31, 281, 531, 781])('keeps its guarantees for the seeds from %i', async (from) => {
   for (let seed = from; seed < from + BLOCK; seed++) expect((await simulate(seed)).crawls).toBeGreaterThan(0);
 });

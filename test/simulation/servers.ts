@@ -45,7 +45,8 @@ export function createServers(time: Time, random: Random, sites: Sites) {
     if (kind === 'busy' && isFirst) return response(429, '', { 'retry-after': String(RETRY_AFTER_MS / 1000) });
     if (kind === 'redirect') return response(isPermanent ? 301 : 302, '', { location: links[0] });
     if (text) return response(200, text);
-    const body = `<title>${url}</title><p>All about ${digest(url).replace(/\d/g, ' ')} ${fate ?? ''}</p>${links.map((link) => `<a href="${link}">on</a>`).join(' ')}`;
+    const noise = /[13579]$/.test(url) ? `<p>Posted ${(arrivals.length % 59) + 1} minutes ago</p>` : '';
+    const body = `<title>${url}</title><p>All about ${digest(url).replace(/\d/g, ' ')} ${fate ?? ''}</p>${noise}${links.map((link) => `<a href="${link}">on</a>`).join(' ')}`;
     return response(200, body, kind === 'noindex' ? { 'x-robots-tag': 'noindex' } : {});
   }
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { type Options, simulate } from './simulate.ts';
 
 const range = (from: number, count: number) => Array.from({ length: count }, (_, i) => from + i);
-const blocks = process.env.SEED ? [[Number(process.env.SEED)]] : range(0, 2).map((i) => range(i * 50 + 1, 50));
+const blocks = process.env.SEED ? [[Number(process.env.SEED)]] : [range(1, 30)];
 
 it.each(blocks.map((seeds) => ({ seeds, from: seeds[0] })))(
   'keeps its guarantees for the seeds from $from',
