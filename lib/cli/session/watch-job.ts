@@ -43,8 +43,6 @@ export async function watchJob<T>({ folder, reader }: Session, job: Job<T>, stop
 function tuneForShortRun(): void {
   setFlagsFromString('--invocation-count-for-turbofan=30000');
   setFlagsFromString('--invocation-count-for-maglev=150');
-  setFlagsFromString('--max-inlined-bytecode-size=120');
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   setFlagsFromString('--heap-growing-percent=200');
 }
 
