@@ -2,6 +2,11 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const SLOW = 'test/**/*.slow.test.ts';
+/** These change nothing global and leave nothing running, so they share workers and load the sources once in each. */
+const LIGHT = [
+  'test/{api,contract,crawl,events,export,extract,host,jobs,monitor,search,store}/**/*.test.ts',
+  'test/web/{address,robots,sitemap,url}/**/*.test.ts',
+];
 
 export default defineConfig({
   test: {
@@ -20,8 +25,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [SLOW], globalSetup: 'test/left-out.ts' },
+        test: {
+          name: 'quick',
+          include: ['test/**/*.test.ts'],
+          exclude: [SLOW, ...LIGHT],
+          globalSetup: 'test/left-out.ts',
+        },
       },
+      { extends: true, test: { name: 'quick-light', include: LIGHT, exclude: [SLOW], isolate: false } },
       { extends: true, test: { name: 'slow', include: [SLOW], testTimeout: 600_000, hookTimeout: 600_000 } },
     ],
   },

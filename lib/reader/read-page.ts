@@ -5,7 +5,15 @@ import { parseRefresh } from '../extract/page/links.ts';
 import type { PageSource } from '../extract/page/page.ts';
 import { unfollowedTargets } from '../extract/page/references.ts';
 import type { PageText } from '../store/crawl/batches.ts';
-import { jsonOf, jsonRecord, mergedJsonRecord, newRecordId, type Pack, responseRecord } from '../store/crawl/warc.ts';
+import {
+  jsonOf,
+  jsonRecord,
+  mergedJsonRecord,
+  newRecordId,
+  type Pack,
+  parseJsonRecord,
+  responseRecord,
+} from '../store/crawl/warc.ts';
 import { digest } from '../store/keys.ts';
 import { headerOf, headersOf } from '../web/http/headers.ts';
 import { robotsDirectives } from '../web/robots/robots-tag.ts';
@@ -31,14 +39,8 @@ function duplicateHashOf(title: string, text: string, fieldsLine: string): strin
   return digest((text.length >= MIN_TELLING_TEXT ? text : `${title}\n${text}`) + fieldsLine, HASH_LENGTH);
 }
 
-function needsStableHash({ wantsStableHash, knownHash, renderedHtml }: ReadRequest, hash: string): boolean {
-  return (
-    renderedHtml !== undefined || wantsStableHash === 'always' || (wantsStableHash === 'if_new' && hash !== knownHash)
-  );
-}
-
 async function readPage(request: ReadRequest, pack?: Pack): Promise<Reading> {
-  const { url, at, response, knownHash, knownStableHash } = request;
+  const { url, at, response, knownHash, knownStableHash, wantsStableHash } = request;
   const page = await extractDocument(sourceOf(request));
   if ('refused' in page) return { kind: 'refused', reason: page.refused, message: page.message };
 
@@ -52,7 +54,8 @@ async function readPage(request: ReadRequest, pack?: Pack): Promise<Reading> {
   const pageLinks = { links, references: page.references };
   const [contentJson, linksJson] = [jsonOf(content), jsonOf(pageLinks)];
   const [hash, linksHash] = [digest(contentJson, HASH_LENGTH), digest(linksJson, LINKS_HASH_LENGTH)];
-  const stableHash = needsStableHash(request, hash) ? stableHashOf(page) : undefined;
+  const needsStableHash = wantsStableHash === 'always' || (wantsStableHash === 'if_new' && hash !== knownHash);
+  const stableHash = needsStableHash ? stableHashOf(page) : undefined;
   const records =
     hash === knownHash || (stableHash && stableHash === knownStableHash)
       ? undefined
@@ -83,9 +86,15 @@ async function readPage(request: ReadRequest, pack?: Pack): Promise<Reading> {
   };
 }
 
+function readStoredText(record: Uint8Array): Reading {
+  const { sections, ...text } = parseJsonRecord<PageText>(record);
+  return { kind: 'stored-text', stableHash: sections && stableHashOf({ ...text, sections }) };
+}
+
 /** Reads one body in the calling thread. The code for sitemaps and articles is loaded when it is first needed. */
 export async function readBody(request: ReadRequest, pack?: Pack): Promise<Reading> {
   if (request.as === 'page') return readPage(request, pack);
+  if (request.as === 'stored-text') return readStoredText(request.response.body);
   if (request.as === 'sitemap') {
     const { parseSitemap } = await import('../web/sitemap/parse.ts');
     return { kind: 'sitemap', ...(await parseSitemap(request.response.body, request.url)) };

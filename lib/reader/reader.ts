@@ -11,6 +11,8 @@ export interface Readings {
   listing: ReadList;
   'live-list': ReadList;
   article: ReadArticle;
+  /** A page's conversion record. Format 1's has too little for a stable hash. */
+  'stored-text': { kind: 'stored-text'; stableHash: string | undefined };
 }
 
 export type ReadAs = keyof Readings;
@@ -56,10 +58,7 @@ export interface ReadPage extends Pick<ExtractedPage, Traits> {
   kind: 'page';
   /** Of the title, the fields and the main content, exactly as they would be stored. */
   hash: string;
-  /**
-   * Of the same, less what changes by itself. It is a fifth of the work of reading, so it waits until a page differs from its
-   * stored version. What a browser drew cannot be read again later, and gets it at once.
-   */
+  /** Of the same, less what changes by itself. It adds a fifth to the work of reading, so it is only given where wanted. */
   stableHash?: string;
   /** The same for pages that are copies of each other. Missing for one with no text. */
   duplicateHash: string | undefined;

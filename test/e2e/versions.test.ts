@@ -28,19 +28,25 @@ const BAD_ANSWERS: Record<string, Route> = {
   '/image': { headers: { 'content-type': 'image/png' }, body: 'PNG' },
 };
 
+/** Says another time at each request. */
+function noisy(words: () => string): Route {
+  let minutes = 1;
+  return () => article(`${words()}</p><p>Posted ${++minutes} minutes ago`);
+}
+
 describeOnBothBackends('versions', (product) => {
   const { api } = product;
 
   it('makes none of noise, and one of a digit', async () => {
     let [n, price] = [0, '19.99'];
-    const noisy = (): string =>
+    const page = (): string =>
       html(
         `(${++n}) Kettle`,
         `<div id="menu"><a href="/">${n} new</a></div><div id="content"><h1>Kettle</h1><p>Posted ${n} minutes ago · ${n} views</p>
         <p>It costs $${price}.</p><input type="hidden" value="${n}"><p>Generated at ${new Date().toISOString()}</p></div>
         <div class="sidebar">Story ${n}</div><hr><p>Served by node ${n}</p>`,
       );
-    const corpus = await startCorpus(product, { '/': noisy });
+    const corpus = await startCorpus(product, { '/': page });
     expect(await corpus.recrawl()).toEqual({});
     const raw = await api.readContent(corpus.crawl.id, corpus.pageId('/'), { format: 'raw' });
     expect(String(raw)).toContain('Story 1');
@@ -50,9 +56,9 @@ describeOnBothBackends('versions', (product) => {
 
   it('keeps a noisy page’s hash, and its menu’s links current', async () => {
     let n = 0;
-    const noisy = (): string =>
+    const page = (): string =>
       article(`Posted ${++n} minutes ago`).replace('</main>', `$&<nav><a href="/to-${n}">On</a></nav>`);
-    const corpus = await startCorpus(product, { '/': noisy });
+    const corpus = await startCorpus(product, { '/': page });
     const versions = () => api.listVersions(corpus.crawl.id, corpus.pageId('/'));
     const first = await versions();
     for (const _ of ['compared with the archive', 'compared with its row']) {
@@ -67,11 +73,33 @@ describeOnBothBackends('versions', (product) => {
     }
   });
 
-  it('finds no net change in a noisy page that has changed back', async () => {
-    let [n, words] = [0, 'alpha'];
-    const corpus = await startCorpus(product, { '/': () => article(`${words}</p><p>Posted ${++n} minutes ago`) });
-    for (words of ['beta', 'alpha']) expect(await corpus.recrawl()).toEqual({ '/': 'changed' });
-    expect([await corpus.changes(1), await corpus.changes(2)]).toEqual([{}, { '/': 'changed' }]);
+  it('finds no net change in a noisy page that has changed back, also by way of a 404', async () => {
+    let words = 'alpha';
+    const page = noisy(() => words);
+    const corpus = await startCorpus(product, { '/a': page, '/b': page });
+    corpus.routes['/b'] = { status: 404 };
+    words = 'beta';
+    expect(await corpus.recrawl()).toEqual({ '/a': 'changed', '/b': 'removed' });
+    corpus.routes['/b'] = page;
+    expect(await corpus.recrawl()).toEqual({ '/b': 'added' });
+    words = 'alpha';
+    expect(await corpus.recrawl()).toEqual({ '/a': 'changed', '/b': 'changed' });
+    expect(await corpus.changes(1)).toEqual({});
+  });
+
+  it('compares with the text that was stored, whatever selectors have come since', async () => {
+    let [advert, notice] = ['promo', '<span class="notice">closed for flooding</span>'];
+    const pages = {
+      '/noisy': noisy(() => `<span class="${advert}">bargain</span>`),
+      '/still': () => article(`open ${notice}`),
+    };
+    const corpus = await startCorpus(product, pages, { ignore_selectors: ['.promo', '.notice'] });
+    const before = notice;
+    [advert, notice] = ['offer', ''];
+    await api.updateCrawl(corpus.crawl.id, { ignore_selectors: ['.offer'] });
+    expect(await corpus.recrawl()).toEqual({});
+    notice = before;
+    expect(await corpus.recrawl()).toEqual({ '/still': 'changed' });
   });
 
   it('counts a page that changes back as changed, and keeps every version readable', async () => {

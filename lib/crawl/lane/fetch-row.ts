@@ -4,10 +4,6 @@ import { mayBeReadable } from '../../extract/page/media-type.ts';
 import type { HostContext } from '../../host/context.ts';
 import type { FetchedPage, FetchResult, PageFetch } from '../../host/fetch.ts';
 import { canDoWithoutBrowser, needsBrowser } from '../../host/rendering.ts';
-import type { ReadPage } from '../../reader/reader.ts';
-import { isSameVersion } from '../../reader/stable-hash.ts';
-import { unlessDamaged } from '../../store/blobs.ts';
-import { readResponse, type StoredContent } from '../../store/crawl/batches.ts';
 import type { LaneNotes } from '../../store/crawl/lanes.ts';
 import { isLinkCheck, isSitemap, linkCheckUrl, type PageRow, type RowKind, targetOf } from '../../store/crawl/pages.ts';
 import { conditionalHeaders, validatorsOf } from '../../web/http/conditional-get.ts';
@@ -15,12 +11,13 @@ import { cookieHeader } from '../../web/http/cookies.ts';
 import { MAX_SITEMAP_BYTES } from '../../web/sitemap/parse.ts';
 import { routeOf, routeSourceOf, withRouteOf } from '../../web/url/hash-routes.ts';
 import { normaliseUrl } from '../../web/url/normalise.ts';
-import { ended, endedBy, type FetchOutcome, type Read } from '../fetch-outcome.ts';
+import { ended, endedBy, type FetchOutcome } from '../fetch-outcome.ts';
 import type { CrawlConfig } from '../policy/config.ts';
 import { cookieMark, MAX_BOUNCES } from '../policy/redirects.ts';
 import { selectorMarks } from '../policy/selectors.ts';
 import { hasCredentials, replacementOf } from '../policy/walls.ts';
 import { hasOfferedLinks } from './admit.ts';
+import { compareWithStored } from './compare.ts';
 import { archivedLinks } from './links.ts';
 
 /** A row that is being fetched, with all that bears on it. */
@@ -109,56 +106,10 @@ function outcomeOfRedirect(
   };
 }
 
-/** Reads the stored body as today's extractor and selectors do, for its stable hash. Undefined where it is damaged. */
-async function rereadStableHash(
-  asked: RowFetch,
-  { response, at }: FetchedPage<RowKind>,
-  content: StoredContent,
-): Promise<string | undefined> {
-  const { runtime, reader } = asked.context;
-  const archived = await unlessDamaged(readResponse(runtime.backend.blobs, content));
-  if (!archived) return undefined;
-  const { body, contentType = null } = archived;
-  const stored = await reader.read({
-    ...readAsOf(asked),
-    wantsStableHash: 'always',
-    at,
-    response: { ...response, body, contentType },
-  });
-  return stored.kind === 'page' ? stored.stableHash : undefined;
-}
-
-/**
- * Compares a page with its stored version. One that differs only in what changes by itself takes the stored hash, and so is
- * unchanged. Another layout, a newer extractor or other selectors make it `sameAsStored`: it is stored again, as no version.
- */
-async function compareWithStored(
-  asked: RowFetch,
-  fetched: FetchedPage<RowKind>,
-  page: ReadPage,
-): Promise<Pick<Read, 'page' | 'sameAsStored' | 'storedStableHash'>> {
-  const { content, rendered } = asked.row;
-  if (!content || !page.stableHash || content.hash === page.hash) return { page };
-  const isReadAlike = content.readerMark === asked.config.readerMark;
-  const isKnown =
-    content.stableHash !== undefined && (isReadAlike || isSameVersion(content.stableHash, page.stableHash));
-  // What the browser made of it was not kept, so there is nothing to compare with.
-  if (!isKnown && !isReadAlike && (rendered || fetched.rendered))
-    return { page, sameAsStored: page.duplicateHash !== undefined && !page.looksBroken && !page.looksMissing };
-  const storedStableHash = isKnown ? content.stableHash : await rereadStableHash(asked, fetched, content);
-  if (storedStableHash === page.stableHash && (isKnown || isReadAlike) && !content.damaged)
-    return { page: { ...page, hash: content.hash } };
-  return {
-    page,
-    sameAsStored: !!storedStableHash && isSameVersion(storedStableHash, page.stableHash),
-    storedStableHash,
-  };
-}
-
 async function outcomeOfRead(asked: RowFetch, fetched: FetchedPage<RowKind>): Promise<FetchOutcome> {
   const { reading, response, at, rendered, browserFailure } = fetched;
   if (reading.kind === 'sitemap') return { kind: 'sitemap', sitemap: reading };
-  const compared = await compareWithStored(asked, fetched, reading);
+  const compared = await compareWithStored(asked, readAsOf(asked), fetched, reading);
   const { blobs } = asked.context.runtime.backend;
   return {
     kind: 'read',

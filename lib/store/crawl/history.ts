@@ -114,6 +114,9 @@ async function* walkLaneChanges(
       first = undefined;
     }
     if (entry.run > sinceRun) first ??= entry;
+    // A version that was removed may get its stable hash only when the page is back.
+    if (first && entry.before?.stableHash && entry.before.hash === first.before?.hash)
+      first = { ...first, before: { ...first.before, stableHash: entry.before.stableHash } };
     last = entry;
   }
   if (last) yield netOf(first, last);

@@ -117,6 +117,6 @@ export const parseJsonRecord = <T>(record: Uint8Array): T => JSON.parse(blockOf(
 export function parseResponseRecord(record: Uint8Array): { contentType: string | undefined; body: Buffer } {
   const block = blockOf(record);
   const headEnd = block.indexOf(BLANK_LINE);
-  const contentType = /\r\ncontent-type: ([^\r]*)/.exec(block.toString('latin1', 0, headEnd))?.[1];
+  const contentType = [...block.toString('latin1', 0, headEnd).matchAll(/\r\ncontent-type: ([^\r]+)/g)].at(-1)?.[1];
   return { contentType, body: block.subarray(headEnd + BLANK_LINE.length) };
 }

@@ -49,6 +49,15 @@ it.each([BODY, Buffer.alloc(0)])('reads a response back byte for byte (%#)', (bo
   expect(parseResponseRecord(record)).toEqual({ contentType, body });
 });
 
+test('of two types the last counts, as it did when the page was fetched', () => {
+  const headers = ['text/html', 'text/html; charset=koi8-r', ''].map((type): [string, string] => [
+    'content-type',
+    type,
+  ]);
+  const record = responseRecord({ at: 0 }, { status: 200, statusText: 'OK', headers, body: Buffer.alloc(0) });
+  expect(parseResponseRecord(record).contentType).toBe('text/html; charset=koi8-r');
+});
+
 it('reads JSON back, half a surrogate pair included', () => {
   expect(parseJsonRecord(jsonRecord({ type: 'metadata', at: 0 }, ['\ud800']))).toEqual(['\ud800']);
 });
