@@ -49,7 +49,7 @@ it.each([BODY, Buffer.alloc(0)])('reads a response back byte for byte (%#)', (bo
   expect(parseResponseRecord(record)).toEqual({ contentType, body });
 });
 
-test('of two types the last counts, as it did when the page was fetched', () => {
+it('of two types the last counts, as it did when the page was fetched', () => {
   const headers = ['text/html', 'text/html; charset=koi8-r', ''].map((type): [string, string] => [
     'content-type',
     type,
