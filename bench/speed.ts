@@ -29,13 +29,16 @@ function fail(problem: string): void {
   process.exitCode = 1;
 }
 
-/** They take turns, each round starting with the next, so that a change in the machine's mood hits all alike. */
+/**
+ * They take turns, so that a change in the machine's mood hits all alike. Each round starts with the next, and every other one
+ * runs backwards, so that none always comes after the same one.
+ */
 async function race(entered: Contender[], seed: string): Promise<Result[]> {
   const runs = new Map(entered.map((each) => [each, [] as Measured[]]));
   for (let round = 0; round < rounds; round++) {
     const first = round % entered.length;
-    for (const each of [...entered.slice(first), ...entered.slice(0, first)])
-      runs.get(each)?.push(await each.crawl(seed));
+    const order = [...entered.slice(first), ...entered.slice(0, first)];
+    for (const each of round % 2 === 0 ? order : order.reverse()) runs.get(each)?.push(await each.crawl(seed));
   }
   return [...runs].map(([{ name, role }, measured]) => {
     const all = (figure: keyof Measured): number[] => measured.map((run) => run[figure]);
