@@ -75,9 +75,11 @@ async function recrawls(running: Running, web: Web): Promise<void> {
     expect(headers['webhook-signature']).toBe(new Webhook(WEBHOOK_SECRET).sign(id, sentAt, body));
   }
 
-  // A newer extractor needs each body once. After that the validators serve again.
+  web.routes.docs['/prices'] = page('Prices', 'A walk costs nine ducats.');
   await api.recrawlCrawl('docs');
   await runEnded(running, 'docs');
+  expect((await api.listChanges('docs', { since_run: 2 })).items).toEqual([]);
+  // A newer extractor needs each body once. After that the validators serve again.
   expect(web.sites.docs.requests.findLast(({ path }) => path === '/guide')?.headers['if-none-match']).toBe('"one"');
 }
 
@@ -132,7 +134,7 @@ function opensWhole(said: Said, open: () => Promise<Copy>): void {
 
     await running.working(web, async () => {
       await Promise.all([finishesWhatWasLeft, recrawls, watchesOn].map((step) => step(running, web)));
-      const everything = 'guineas OR heron OR curlew OR tripods OR lighthouse';
+      const everything = 'ducats OR heron OR curlew OR tripods OR lighthouse';
       const indexed = await found(running, everything);
       expect(indexed).toHaveLength(8);
       // No run has written this page again, so only a rebuild can have given the index its words and its address.

@@ -56,12 +56,14 @@ export async function compareWithStored(
 
   const isSame = (other: string | undefined): boolean => other !== undefined && isSameVersion(other, stableHash);
   const isReadAlike = content.readerMark === config.readerMark;
-  let sameAsStored = isSame(storedStableHash);
-  if (!sameAsStored && !(isReadAlike && storedStableHash)) {
-    const isSound = page.duplicateHash !== undefined && !page.looksBroken && !page.looksMissing;
+  const sameAsStored = isSame(storedStableHash);
+  if (sameAsStored || (isReadAlike && storedStableHash)) return { page, storedStableHash, sameAsStored };
+
+  if (row.rendered || fetched.rendered) {
     // What the browser made of it was not kept, so there is nothing to compare with.
-    sameAsStored =
-      row.rendered || fetched.rendered ? !isReadAlike && isSound : isSame(await hashStoredBody(comparison));
+    const isSound = page.duplicateHash !== undefined && !page.looksBroken && !page.looksMissing;
+    return { page, storedStableHash, sameAsStored: !isReadAlike && isSound };
   }
-  return { page, storedStableHash, sameAsStored };
+  const bodyHash = await hashStoredBody(comparison);
+  return { page, storedStableHash: storedStableHash ?? bodyHash, sameAsStored: isSame(bodyHash) };
 }

@@ -28,7 +28,7 @@ export const momentAfter = (run: number): number => run + 0.5;
 export const indexedStateOf = (row: PageRow | undefined): IndexedState | undefined =>
   row?.content && isIndexed(row) ? { content: row.content, language: row.language } : undefined;
 
-/** Compares by record and not by hash, since two readings with one hash may differ in their Markdown. */
+/** Compares by record and not by hash, since in format 1 two readings with one hash may differ in their Markdown. */
 export const isSameState = (a: IndexedState | undefined, b: IndexedState | undefined): boolean =>
   a?.content.blob === b?.content.blob && a?.content.text[0] === b?.content.text[0] && a?.language === b?.language;
 
