@@ -7,9 +7,11 @@ import { runProgram } from './program.ts';
 
 const EXIT_FAILED = 1;
 const EXIT_BAD_USAGE = 2;
+/** A name look-up cannot be cancelled, and would hold a stopped command up for as long as the resolver likes. */
+const EXIT_GRACE_MS = 250;
 
 /** Runs one command and ends the process. A command that neither fails nor succeeds sets `process.exitCode`. */
-export async function main(args: string[]): Promise<never> {
+export async function main(args: string[]): Promise<void> {
   ignoreStreamErrors();
   process.on('uncaughtException', (error) => process.exit(report(error)));
   try {
@@ -19,8 +21,8 @@ export async function main(args: string[]): Promise<never> {
     process.exitCode = report(error);
   }
   await flush();
-  // A name look-up cannot be cancelled, and would hold a stopped command up for as long as the resolver likes.
-  process.exit();
+  // Not at once: `process.exit` hangs for good if a compiler thread of V8's is waiting for this one to collect garbage.
+  setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
 }
 
 function report(error: unknown): number {
