@@ -15,8 +15,11 @@ const WALL_TIME_FACTOR = 20;
 const SLOW_MS = 1_000;
 const SPARE_THREADS = 2;
 const READ_HEAP_MB = 512;
-/** Room for the tree of a large page to die young. More makes reading no faster. */
-const YOUNG_HEAP_MB = 96;
+/**
+ * Room for the tree of a large page to die young, and the most that is safe. One collection can move a third of it to the old
+ * heap. Node lets a full heap overflow by 16 MB while it ends the thread, and beyond that V8 aborts the whole process.
+ */
+const YOUNG_HEAP_MB = 48;
 const MAX_THREADS = 4;
 const CHECK_MS = 100;
 /** With this many pages waiting, a thread is what holds a crawl up. */

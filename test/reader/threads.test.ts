@@ -1,21 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { createThread, createThreadReader, type ThreadOptions } from '../../lib/reader/threads.ts';
-import { response } from '../host/responses.ts';
+import { createThread } from '../../lib/reader/threads.ts';
 import { html } from '../support/site.ts';
-
-const HEAVY = '<ul><li><a href="/a">word</a> <b>more</b></li></ul>'.repeat(140_000);
-
-function reading(options: ThreadOptions = {}) {
-  const reader = createThreadReader({ threads: 1, ...options });
-  onTestFinished(reader.close);
-  return (body: string) =>
-    reader.read({
-      as: 'page',
-      url: 'https://example.com/',
-      at: 0,
-      response: response(200, { 'content-type': 'text/html' }, body),
-    });
-}
+import { HEAVY, reading } from './in-thread.ts';
 
 it('gives each caller its own page', async () => {
   const read = reading({ threads: 2 });
