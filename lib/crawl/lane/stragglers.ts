@@ -44,6 +44,7 @@ async function awaitFlights({ runtime, politeness }: HostContext, flights: Fligh
     const flying = flights.filter((flight) => !flight.hasLanded);
     if (flying.length === 0) return;
     const landed = new AbortController();
+    // Without a reason, each abort would make an error and its stack trace.
     void Promise.race(flying.map((flight) => flight.landed)).then(() => landed.abort('landed'));
     await runtime.clock.sleep(2 * runtime.timing.pollMs, landed.signal);
     const isStuck = flying.every((flight) => !flight.hasLanded);

@@ -103,6 +103,7 @@ class Surveyor {
     }
     if (name === 'h1') signal ??= 'title';
     else if (total.headingChars === 0 && LINK_BARS.has(name)) signal ??= 'linkBar';
+    // A copy with the same shape as every other tally, which a spread would not give.
     const before = signal && subtract(total, NOTHING);
     const firstInner = this.regions.length;
 

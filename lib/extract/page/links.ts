@@ -28,7 +28,9 @@ export function resolveLinks(hrefs: string[], base: string, isRoute?: (href: str
     const route = fragment && routeOf(href) && isRoute?.(href) ? routeOf(href) : '';
     // From a route, `#/` leads to the page without one.
     const leavesRoute = isOnRoute && /^#!?\//.test(href);
-    if (tried.size === tried.add(target + route).size && !leavesRoute) continue;
+    // One lookup for both the test and the addition: a page can have tens of thousands of links.
+    const isRepeat = tried.size === tried.add(target + route).size;
+    if (isRepeat && !leavesRoute) continue;
     const url = normaliseUrl(target, base);
     if (url && links.add(withRouteOf(route, url)).size === MAX_LINKS) break;
   }
