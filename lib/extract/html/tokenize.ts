@@ -16,6 +16,8 @@ export interface TokenSink {
   dropsColours?(): boolean;
 }
 
+/** A table of millions would grow by more at once than a thread's heap can refuse, and that aborts the process. */
+const MAX_ATTRIBUTES = 1_000;
 /** Elements whose content is text up to their end tag. Nothing ends `plaintext`. */
 const RAW_TEXT_ENDS = new Map<string, RegExp | null>([
   ...['script', 'style', 'title', 'textarea', 'noembed', 'noframes', 'xmp'].map(
@@ -107,13 +109,14 @@ function readStartTag(source: string, start: number, isXhtml: boolean, sink: Tok
     at = classEnd + 1;
   }
   let endsInSlash = false;
+  let count = 0;
   for (;;) {
     at = spaceEnd(source, at);
     if (at >= source.length) return source.length;
     const code = source.charCodeAt(at);
     if (code === CLOSER) break;
     endsInSlash = code === SLASH;
-    at = endsInSlash ? at + 1 : readAttribute(source, at, attributes);
+    at = endsInSlash ? at + 1 : readAttribute(source, at, count++ < MAX_ATTRIBUTES ? attributes : undefined);
   }
   const rawEnd = RAW_TEXT_ENDS.get(name);
   const isRaw = rawEnd !== undefined && !(isXhtml && endsInSlash) && !sink.isInForeignContent();
@@ -135,7 +138,8 @@ function readColoured(source: string, start: number, sink: TokenSink): number {
   return start + run.length;
 }
 
-function readAttribute(source: string, start: number, attributes: Record<string, string>): number {
+/** Without `attributes`, it is only passed over. */
+function readAttribute(source: string, start: number, attributes: Record<string, string> | undefined): number {
   const named = nameEnd(source, start, EQUALS);
   let end = spaceEnd(source, named);
   let value = '';
@@ -151,7 +155,7 @@ function readAttribute(source: string, start: number, attributes: Record<string,
       value = source.slice(from, end);
     }
   }
-  attributes[nameAt(source, start, named)] ??= decoded(value, decodeHTMLAttribute);
+  if (attributes) attributes[nameAt(source, start, named)] ??= decoded(value, decodeHTMLAttribute);
   return end;
 }
 

@@ -98,3 +98,12 @@ test('tells apart more names than it keeps', () => {
   const html = names.map((name) => `</${name}></${name.toUpperCase()}>`).join('');
   expect(ours(html)).toEqual(names.flatMap((end) => [{ end }, { end }]));
 });
+
+test('keeps the first 1,000 attributes of a tag, and still finds where it ends', () => {
+  const names = Array.from({ length: 1_200 }, (_, index) => `a${index}`);
+  expect(ours(`<p ${names.join(' ')} last="x > y">text<b id=next>`)).toEqual([
+    { name: 'p', attributes: Object.fromEntries(names.slice(0, 1_000).map((name) => [name, ''])), endsInSlash: false },
+    'text',
+    { name: 'b', attributes: { id: 'next' }, endsInSlash: false },
+  ]);
+});
