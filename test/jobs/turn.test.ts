@@ -18,6 +18,7 @@ it("leaves no listener on its worker's signals, though garbage is collected whil
   await setImmediate();
   setFlagsFromString('--expose-gc');
   runInNewContext('gc')();
+  setFlagsFromString('--no-expose-gc');
   await Promise.all(turns.map((turn) => turn.close()));
   expect(listeners()).toEqual([]);
 });
