@@ -73,8 +73,8 @@ for (const manual of MANUALS) {
     fail('they did not store the same pages');
 }
 
-for (const checkout of [ROOT, process.env.OTHER_CHECKOUT ?? []].flat())
-  console.log(`\n\`list\` in ${checkout} takes ${(await secondsToList(checkout, rounds)).toFixed(2)} s.`);
+for (const [checkout, seconds] of await secondsToList([ROOT, process.env.OTHER_CHECKOUT ?? []].flat(), rounds))
+  console.log(`\n\`list\` in ${checkout} takes ${seconds.toFixed(2)} s.`);
 
 const site = await serveGenerated(GENERATED_PAGES);
 const seed = `${site.url}/index.html`;
